@@ -1,0 +1,26 @@
+"""Latitude and longitude as metres east and north of a datum."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nav_language.world.geometry import Floats
+
+
+class Projection:
+    """A transverse Mercator plane that touches the earth at the datum."""
+
+    def __init__(self, latitude: float, longitude: float) -> None:
+        import pyproj  # Slow to import, and indoor maps do without it.
+
+        self.datum = (latitude, longitude)
+        self._plane = pyproj.Proj(proj='tmerc', lat_0=latitude, lon_0=longitude, ellps='WGS84')
+
+    def to_metres(self, degrees: ArrayLike) -> Floats:
+        """Rows of latitude and longitude as rows of x and y."""
+        latitudes, longitudes = np.asarray(degrees, float).reshape(-1, 2).T.tolist()
+        return np.column_stack(self._plane(longitudes, latitudes))
+
+    def to_degrees(self, points: ArrayLike) -> Floats:
+        """Rows of x and y as rows of latitude and longitude."""
+        east, north = np.asarray(points, float).reshape(-1, 2).T.tolist()
+        return np.column_stack(self._plane(east, north, inverse=True)[::-1])

@@ -1,0 +1,186 @@
+"""A street network as a graph of poses: a place on a way, facing one way along it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import cKDTree
+
+from nav_language.world.geometry import Flags, Floats, Indices, Pose, ahead_and_left, unit, wrap
+
+Mark = Literal['junction', 'light', 'end']
+MAX_OFF_STREET = 40.0
+_STRAIGHT_ON = math.radians(45)
+_LIGHT_RADIUS = 16.0
+
+
+@dataclass(frozen=True)
+class Way:
+    """A stretch of street, with a point about every 10 m.
+
+    Attributes:
+        places: An id for each point; ways meet where they share one.
+        yaws: The direction of each step from one point to the next.
+        street: The index of the landmark that names it, or -1.
+    """
+
+    points: Floats
+    places: Sequence[int]
+    yaws: Floats
+    street: int = -1
+
+
+class StreetGraph:
+    """Arrays with an entry for each pose. A way's poses lie in order, forwards then backwards.
+
+    Attributes:
+        way, forwards: The way that the pose is on, and whether it faces along it.
+        departs: Whether its own way leads on from it.
+        ahead, step: The next pose straight on (-1 at a dead end), and the metres to it.
+        turn_from, turn_to, turn_angle: Every turn on the spot into a way; left is positive.
+        next_marked: For each mark, the next pose straight on that has it (or -1), and the
+            metres to that pose.
+    """
+
+    def __init__(self, ways: Sequence[Way], traffic_lights: Floats) -> None:
+        sizes = np.array([2 * len(way.points) for way in ways])
+        self.way: Indices = np.repeat(np.arange(len(ways)), sizes)
+        self.points: Floats = np.concatenate(
+            [line for way in ways for line in (way.points, way.points[::-1])]
+        )
+        self.yaws: Floats = wrap(np.concatenate([_yaws_there_and_back(way) for way in ways]))
+        self.forward = unit(self.yaws)
+        places = np.concatenate([[*way.places, *way.places[::-1]] for way in ways])
+        self.place: Indices = np.unique(places, return_inverse=True)[1]
+        self.street: Indices = np.array([way.street for way in ways])[self.way]
+
+        poses = np.arange(len(self))
+        size = sizes[self.way]
+        offset = poses - (np.cumsum(sizes) - sizes)[self.way]
+        self.forwards: Flags = offset < size // 2
+        self.departs: Flags = (offset + 1) % (size // 2) != 0
+        self.reverse: Indices = poses + size - 1 - 2 * offset
+        exits = np.bincount(self.place[self.departs], minlength=len(self))[self.place]
+        self.junction: Flags = exits > 2
+
+        self.turn_from, self.turn_to = self._find_turns()
+        self.turn_angle: Floats = wrap(self.yaws[self.turn_to] - self.yaws[self.turn_from])
+        self.ahead = self._find_ahead(exits)
+        offsets = self.points[self.ahead] - self.points
+        along = ahead_and_left(offsets, self.forward[self.ahead - 1])[0]
+        self.step: Floats = np.where(self.ahead < 0, 0, np.maximum(along, 0.1))
+        self._tree = cKDTree(self.points)
+        self.light = self._find_lights(traffic_lights)
+        self.marks: dict[Mark, Flags] = {
+            'junction': self.junction,
+            'light': self.light,
+            'end': self.ahead < 0,
+        }
+        self.next_marked = {mark: self._next_of(flags) for mark, flags in self.marks.items()}
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def links(self) -> sparse.csr_matrix:
+        """Metres from each pose (row) to those one step or one turn on; turns cost a little."""
+        walking = np.flatnonzero(self.ahead >= 0)
+        sources = np.concatenate([walking, self.turn_from])
+        targets = np.concatenate([self.ahead[walking], self.turn_to])
+        costs = np.concatenate([self.step[walking], 0.1 + np.abs(self.turn_angle)])
+        return sparse.csr_matrix((costs, (sources, targets)), (len(self), len(self)))
+
+    @cached_property
+    def turnings(self) -> Flags:
+        """Whether a way leads off to the left of each pose (first row), and to the right."""
+        sideways = np.abs(np.abs(self.turn_angle) - math.pi / 2) < math.radians(60)
+        found = np.zeros((2, len(self)), bool)
+        found[(self.turn_angle[sideways] < 0).astype(int), self.turn_from[sideways]] = True
+        return found
+
+    def distance_to(self, poses: Indices, limit: float = math.inf) -> Floats:
+        """Metres straight on from every pose to the first of some poses, or infinity."""
+        if not len(poses):
+            return np.full(len(self), np.inf)
+        return dijkstra(self._steps_back, indices=poses, limit=limit, min_only=True)
+
+    def turns_from(self, poses: Indices) -> Indices:
+        """The indices of the turns that start on some poses."""
+        first, last = np.searchsorted(self.turn_from, [poses, poses + 1])
+        counts = last - first
+        return np.arange(counts.sum()) + np.repeat(last - np.cumsum(counts), counts)
+
+    def near(self, point: Floats, radius: float) -> Indices:
+        return np.array(self._tree.query_ball_point(point, radius, return_sorted=True), int)
+
+    def nearest(self, points: Floats) -> tuple[Floats, Indices]:
+        """For each point, the distance to the closest pose and that pose."""
+        distances, poses = self._tree.query(points)
+        return distances, poses
+
+    def locate(self, pose: Pose) -> Indices:
+        """The graph poses that a robot may be taken to stand on; none if it is off the streets."""
+        distance = float(self.nearest(pose.point)[0])
+        if distance > MAX_OFF_STREET:
+            return np.array([], int)
+        poses = self.near(pose.point, distance + 0.5)
+        if math.isnan(pose.yaw):
+            return poses[self.departs[poses]]
+        misfit = np.abs(wrap(self.yaws[poses] - pose.yaw)) + 0.02 * ~self.departs[poses]
+        return poses[[misfit.argmin()]]
+
+    @cached_property
+    def _steps_back(self) -> sparse.csr_matrix:
+        walking = np.flatnonzero(self.ahead >= 0)
+        entries = (self.step[walking], (self.ahead[walking], walking))
+        return sparse.csr_matrix(entries, (len(self), len(self)))
+
+    def _find_turns(self) -> tuple[Indices, Indices]:
+        at_place = sparse.csr_matrix((np.ones(len(self)), (np.arange(len(self)), self.place)))
+        pairs = (at_place @ at_place.T).tocsr().tocoo()
+        wanted = (pairs.row != pairs.col) & self.departs[pairs.col]
+        return pairs.row[wanted].astype(int), pairs.col[wanted].astype(int)
+
+    def _find_ahead(self, exits: Indices) -> Indices:
+        ahead = np.where(self.departs, np.arange(len(self)) + 1, -1)
+        source, target, bend = self.turn_from, self.turn_to, np.abs(self.turn_angle)
+        onward = ~self.departs[source] & (target != self.reverse[source])
+        onward &= (bend < _STRAIGHT_ON) | (exits[source] == 2)
+        straightest_first = np.flatnonzero(onward)[np.argsort(bend[onward], kind='stable')]
+        ends, first = np.unique(source[straightest_first], return_index=True)
+        ahead[ends] = target[straightest_first[first]] + 1
+        return ahead
+
+    def _next_of(self, marked: Flags) -> tuple[Indices, Floats]:
+        if not marked.any():
+            return np.full(len(self), -1), np.full(len(self), np.inf)
+        distances, _, nearest = dijkstra(
+            self._steps_back,
+            indices=np.flatnonzero(marked),
+            min_only=True,
+            return_predecessors=True,
+        )
+        found = (self.ahead >= 0) & np.isfinite(distances[self.ahead])
+        gaps = np.where(found, self.step + distances[self.ahead], np.inf)
+        return np.where(found, nearest[self.ahead], -1), gaps
+
+    def _find_lights(self, traffic_lights: Floats) -> Flags:
+        """A light belongs to the junctions beside it or, with none, to the nearest place."""
+        lit = np.zeros(self.place.max() + 1, bool)
+        for light in traffic_lights:
+            poses = self.near(light, _LIGHT_RADIUS)
+            if self.junction[poses].any():
+                lit[self.place[poses[self.junction[poses]]]] = True
+            elif len(poses):
+                lit[self.place[self.nearest(light)[1]]] = True
+        return lit[self.place]
+
+
+def _yaws_there_and_back(way: Way) -> Floats:
+    back = way.yaws[::-1] + math.pi
+    return np.concatenate([way.yaws, way.yaws[-1:], back, back[-1:]])
