@@ -1,0 +1,1 @@
+"""Words, numbers and units, and names matched to landmarks."""
