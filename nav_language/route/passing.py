@@ -1,0 +1,138 @@
+"""Passing a landmark on a given side.
+
+A gate is a line drawn outwards from the landmark, halfway round from where the robot comes
+to where it goes next. The path crosses it once, forwards, and is barred from it otherwise.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nav_language.route.planner import GridPlanner, Target
+from nav_language.route.route import Side
+from nav_language.route.surroundings import PASSING_REACH, Surroundings
+from nav_language.world import Landmark, Pose
+from nav_language.world.geometry import (
+    Floats,
+    ahead_and_left,
+    distances_along,
+    points_along,
+    resample,
+    unit,
+    winding,
+    yaw_of,
+)
+
+_APPROACH = 1.5
+_BARRIER_LENGTH = 8.0
+_OVERSHOOT = 0.5
+_GATE_SHARES = (0.5, 0.35, 0.65, 0.2, 0.8)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A way past a landmark.
+
+    Attributes:
+        path: From the start to just through the gate.
+        barrier: What the path onwards may not cross, lest it double back.
+        beyond: Where to stop if the route ends by passing.
+    """
+
+    path: Floats
+    pose: Pose
+    barrier: Floats
+    beyond: Target
+
+
+class Passer:
+    """Finds ways past landmarks."""
+
+    def __init__(self, planner: GridPlanner, surroundings: Surroundings) -> None:
+        self._planner = planner
+        self._surroundings = surroundings
+
+    def find(
+        self,
+        landmark: Landmark,
+        side: Side,
+        start: Floats,
+        onward: Floats | None,
+        barrier: Floats | None,
+    ) -> Passage | None:
+        """A way from `start` past a landmark towards `onward`, or None if that side has none."""
+        sense = -1 if side == 'left' else 1
+        coming = self._bearing_of_approach(landmark, start)
+        sweep = math.pi
+        if onward is not None:
+            sweep = sense * (self._bearing_of_approach(landmark, onward) - coming) % math.tau
+            if sweep < 1 and math.dist(start, onward) < landmark.distance_to(onward):
+                sweep += math.tau  # Out round the landmark and back.
+        for share in _GATE_SHARES:
+            bearing = coming + sense * sweep * share
+            passage = self._through(landmark, bearing, sense, start, barrier)
+            if passage and sense * winding(passage.path, landmark.centre) > 0:
+                return passage
+        return None
+
+    def _bearing_of_approach(self, landmark: Landmark, origin: Floats) -> float:
+        """The direction, from a landmark's centre, in which a path from `origin` comes up."""
+        nodes, gaps = self._surroundings.beside(landmark, PASSING_REACH)
+        entry = self._planner.around(origin, _APPROACH)
+        if len(entry.nodes):
+            origin = self._planner.points[entry.nodes[entry.penalties.argmin()]]
+            path = self._planner.plan(origin, Target(nodes, 2 * gaps))
+            if path is not None:
+                origin = points_along(path, distances_along(path)[-1] - _APPROACH)
+        return yaw_of(origin - landmark.centre)
+
+    def _through(
+        self,
+        landmark: Landmark,
+        bearing: float,
+        sense: int,
+        start: Floats,
+        earlier_barrier: Floats | None,
+    ) -> Passage | None:
+        planner, centre = self._planner, landmark.centre
+        outward, heading = unit(bearing), bearing + sense * math.pi / 2
+        forward = unit(heading)
+        nodes, gaps = self._surroundings.beside(landmark, PASSING_REACH)
+        out, across = ahead_and_left(planner.points[nodes] - centre, outward)
+        edge_out, edge_across = ahead_and_left(landmark.outline(planner.spacing) - centre, outward)
+        edge = edge_out[np.abs(edge_across) <= planner.spacing].max(initial=0)
+        on_gate = (np.abs(across) <= planner.spacing) & (out > edge) & (gaps > planner.radius)
+        awkwardness = np.abs(gaps - planner.radius - 0.4) + 2 * planner.crowding[nodes]
+        margin = 1.5 * planner.spacing * forward
+        for node in nodes[on_gate][np.argsort(awkwardness[on_gate], kind='stable')]:
+            gate = planner.points[node]
+            room = planner.clearance_along(gate - margin, gate + margin).min()
+            if room >= planner.radius - planner.grid.resolution:
+                break
+        else:
+            return None
+
+        barrier = self._barrier(landmark, gate, start)
+        fences = barrier if earlier_barrier is None else np.vstack([barrier, earlier_barrier])
+        entry = planner.around(gate - margin, planner.spacing)
+        path = planner.plan(start, entry, fences)
+        if path is None:
+            return None
+        extent = ((landmark.points - gate) @ forward).max()
+        overshot = gate + (max(extent, 0) + _OVERSHOOT) * forward
+        beyond = Target(nodes, 4 * np.hypot(*(planner.points[nodes] - overshot).T))
+        path = np.vstack([path[:-1], gate - margin, gate + margin])
+        return Passage(path, Pose.at(path[-1], heading), barrier, beyond)
+
+    def _barrier(self, landmark: Landmark, gate: Floats, start: Floats) -> Floats:
+        """From the landmark through the gate to the next wall; and round an area, to keep off."""
+        planner, centre = self._planner, landmark.centre
+        spacing = planner.spacing / 4
+        far = gate + _BARRIER_LENGTH * unit(yaw_of(gate - centre))
+        outer = resample(np.array([gate, far]), spacing)
+        open_floor = np.logical_and.accumulate(planner.grid.sample(planner.free, outer) > 0)
+        parts = [resample(np.array([centre, gate]), spacing), outer[open_floor]]
+        if landmark.is_region and landmark.distance_to(start) > planner.spacing:
+            parts.append(landmark.outline(spacing))
+        return np.vstack(parts)

@@ -1,0 +1,108 @@
+"""A route: legs that follow each other from a start."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nav_language.route import wording
+from nav_language.world import Landmark, Pose
+from nav_language.world.geometry import Floats, distances_along, yaw_of
+
+Side = Literal['left', 'right']
+
+
+class NoRouteError(Exception):
+    """A step cannot be driven; the message says why, as a sentence to speak."""
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    """A pose on the route.
+
+    Attributes:
+        side: The side of the landmark on which the robot passes, as the robot sees it:
+            "left" leaves the landmark on the robot's right.
+    """
+
+    pose: Pose
+    landmark: Landmark | None = None
+    side: Side | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Leg:
+    """One part of a route, which ends at its waypoint.
+
+    Attributes:
+        kind: The robot stops at the end of a "go" leg and drives on after a "pass" leg.
+            "turn" and "straight" are exact moves by `amount`.
+        amount: Radians to the left, or metres forward; negative for right and for reverse.
+    """
+
+    kind: Literal['go', 'pass', 'turn', 'straight']
+    path: Floats
+    waypoint: Waypoint
+    phrase: str
+    amount: float = 0.0
+
+    @property
+    def end(self) -> Pose:
+        return self.waypoint.pose
+
+    @classmethod
+    def turn(cls, start: Pose, angle: float, facing: Landmark | None = None) -> 'Leg':
+        phrase = f'face {wording.the(facing)}' if facing else wording.turn(angle)
+        return cls('turn', start.point[None], Waypoint(start.turned(angle), facing), phrase, angle)
+
+    @classmethod
+    def straight(cls, start: Pose, distance: float) -> 'Leg':
+        end = start.advanced(distance)
+        path = np.array([start.point, end.point])
+        return cls('straight', path, Waypoint(end), wording.straight(distance), distance)
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """What the robot will do.
+
+    Attributes:
+        confidence: The model's probability, from 0 to 1, that this is what was meant.
+        graph_poses: On streets, the poses of the street graph that it passes, in order.
+    """
+
+    start: Pose
+    legs: tuple[Leg, ...]
+    confidence: float
+    graph_poses: Sequence[int] = ()
+
+    @property
+    def end(self) -> Pose:
+        return self.legs[-1].end if self.legs else self.start
+
+    @property
+    def waypoints(self) -> list[Waypoint]:
+        return [leg.waypoint for leg in self.legs]
+
+    @property
+    def path(self) -> Floats:
+        """The positions driven through, from the start."""
+        return np.vstack([self.start.point, *(leg.path[1:] for leg in self.legs)])
+
+    @property
+    def length(self) -> float:
+        return float(distances_along(self.path)[-1])
+
+    @property
+    def description(self) -> str:
+        """A sentence for people: "Past the sofa on its left, then to the fridge"."""
+        phrases = ', then '.join(leg.phrase for leg in self.legs if leg.phrase) or 'stay here'
+        return phrases[0].upper() + phrases[1:]
+
+
+def arrival(path: Floats, yaw_before: float) -> Pose:
+    """The pose of a robot that has driven a path."""
+    steps = np.diff(path, axis=0)
+    steps = steps[steps.any(axis=1)]
+    return Pose.at(path[-1], yaw_of(steps[-1]) if len(steps) else yaw_before)
