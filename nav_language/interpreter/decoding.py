@@ -1,0 +1,105 @@
+"""Choosing one route out of a lattice, and how likely it is."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from nav_language.interpreter.lattice import Lattice
+from nav_language.interpreter.moves import FIRST_TURN
+from nav_language.interpreter.scene import Scene
+from nav_language.language.tokens import NAME, Link
+from nav_language.route.street import BESIDE
+from nav_language.world import Landmark, StreetGraph
+from nav_language.world.geometry import Flags, Floats, Indices
+
+SAME_PLACE = 25.0
+_LIKELY_POSES = 60
+_CANDIDATES = 3
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A way through the lattice.
+
+    Attributes:
+        poses: Graph poses, one step or turn apart.
+        positions: For each token, how far through `poses` the robot is after it.
+        probability: The share of all weight that keeps to this route and ends where it does.
+    """
+
+    poses: list[int]
+    positions: list[int]
+    probability: float
+
+
+def decode(scene: Scene, scores: Floats) -> Decoded:
+    lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
+    (first, _), *others = _likely_ends(scene, lattice.beliefs[-1])
+    best = _route_to(scene, lattice, first)
+    for end, ceiling in others:
+        if ceiling > best.probability:
+            best = max(best, _route_to(scene, lattice, end), key=lambda each: each.probability)
+    return best
+
+
+def corridor(graph: StreetGraph, window: Indices, route: Sequence[int] | Indices) -> Flags:
+    """The poses of a window that keep to a route; at its junctions, any heading does."""
+    poses = np.asarray(route)
+    pivots = graph.place[[poses[0], *poses[graph.junction[poses]]]]
+    return np.isin(window, poses) | np.isin(graph.place[window], pivots)
+
+
+def landmarks_along(
+    scene: Scene, decoded: Decoded, landmarks: Sequence[Landmark]
+) -> dict[int, Landmark]:
+    """The places that were spoken of and that the route comes by, by position on the route."""
+    points = scene.graph.points[decoded.poses]
+    found: dict[int, Landmark] = {}
+    for token, position in zip(scene.tokens, decoded.positions, strict=True):
+        named = token.link in (Link.THING, Link.CATEGORY) or token.word == NAME
+        if named and token.link != Link.STREET:
+            places = [landmarks[index] for index in token.landmarks]
+            gaps = [cdist(points, place.points).min(axis=1) for place in places]
+            offsets = np.abs(np.arange(len(points)) - position)
+            place, closest = np.unravel_index(np.argmin(gaps + offsets), (len(gaps), len(points)))
+            if gaps[place][closest] <= BESIDE and places[place] not in found.values():
+                at_end = math.dist(points[closest], points[-1]) < SAME_PLACE / 2
+                found[len(points) - 1 if at_end else int(closest)] = places[place]
+    return found
+
+
+def _likely_ends(scene: Scene, belief: Floats) -> Iterator[tuple[int, float]]:
+    """The best pose of each cluster of likely ends, with the cluster's probability."""
+    likely = np.argsort(-belief, kind='stable')[:_LIKELY_POSES]
+    likely = likely[belief[likely] >= belief[likely[0]] * 1e-6]
+    poses = scene.window[likely]
+    gaps = cdist(scene.graph.points[poses], scene.graph.points[poses])
+    aligned = scene.graph.forward[poses] @ scene.graph.forward[poses].T > 0.8
+    near = gaps < SAME_PLACE
+    agreement = near * (1 + aligned) + 0.4 * np.exp(-gaps / 15)
+    gains = agreement @ belief[likely]
+    for _ in range(_CANDIDATES):
+        best = gains.argmax()
+        if gains[best] < 0:
+            return
+        yield int(likely[best]), float(near[best] @ belief[likely])
+        gains[gaps[best] < 2 * SAME_PLACE] = -1
+
+
+def _route_to(scene: Scene, lattice: Lattice, end: int) -> Decoded:
+    graph, window = scene.graph, scene.window
+    stations, moves = lattice.trace(end)
+    poses, positions = [int(window[stations[0]])], []
+    for target, move in zip(window[stations[1:]].tolist(), moves, strict=True):
+        if move >= FIRST_TURN:
+            poses.append(target)
+        while poses[-1] != target:
+            poses.append(int(graph.ahead[poses[-1]]))
+        positions.append(len(poses) - 1)
+    at_end = np.hypot(*(graph.points[window] - graph.points[poses[-1]]).T) < SAME_PLACE
+    kept = corridor(graph, window, poses) | at_end
+    log_weight = lattice.within(kept).log_weight_ending(at_end[kept].astype(float))
+    return Decoded(poses, positions, min(1.0, math.exp(log_weight - lattice.log_weight)))

@@ -1,0 +1,132 @@
+"""Typed steps tied to landmarks and turned into a route by exact geometry."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nav_language.interpreter.steps import DRIVES, PLACE_KINDS, TURNS, Step
+from nav_language.language.names import NameIndex
+from nav_language.language.tokens import Link, Token
+from nav_language.route import Side, wording
+from nav_language.route.floor import FloorRouteBuilder
+from nav_language.route.route import NoRouteError
+from nav_language.route.street import StreetRouteBuilder
+from nav_language.world import Landmark, Pose, World
+from nav_language.world.geometry import Floats
+
+RouteBuilder = FloorRouteBuilder | StreetRouteBuilder
+_SIDES: dict[str, Side] = {'pass_left': 'left', 'pass_right': 'right'}
+_NEAR_INDOORS, _NEAR_OUTDOORS = 2.5, 100.0
+_CLEARLY_NEARER = 1.5
+_MOST_LISTED = 5
+_MOST_TURNS = 3
+
+
+@dataclass
+class Grounder:
+    """Drives a builder through steps; where it has to guess, it notes a doubt and goes on."""
+
+    world: World
+    names: NameIndex
+    doubts: list[str] = field(default_factory=list)
+
+    def build(self, steps: Sequence[Step], builder: RouteBuilder, start: Pose) -> None:
+        """Add every step.
+
+        Raises:
+            NoRouteError: A step names no known place, or cannot be driven.
+        """
+        choices = [self._candidates(step) if step.kind in PLACE_KINDS else [] for step in steps]
+        for index, step in enumerate(steps):
+            if step.kind in TURNS:
+                builder.turn(_angle(step))
+            elif step.kind in DRIVES:
+                _drive(builder, step)
+            elif step.kind == 'return':
+                builder.come_back()
+            elif step.kind == 'go':
+                builder.go(self._choose(step, choices[index], builder))
+            elif step.kind == 'face':
+                builder.face(self._choose(step, choices[index], builder))
+            else:
+                landmark = self._choose(step, choices[index], builder)
+                following = steps[index + 1].kind if index + 1 < len(steps) else ''
+                onward: Floats | None = start.point if following == 'return' else None
+                if following.startswith(('go', 'pass')):
+                    nearest = min(choices[index + 1], key=lambda each: _gap(each, landmark))
+                    onward = builder.spot_at(nearest)
+                builder.go_past(landmark, _SIDES.get(step.kind), onward)
+
+    def doubt_unknown(self, steps: Sequence[Step]) -> None:
+        """Note the places that the map lacks, for a route that is found by other means."""
+        self.doubts += [_unknown(step.token) for step in steps if not step.token.landmarks]
+
+    def _candidates(self, step: Step) -> list[Landmark]:
+        found = self._named(step.token)
+        for token in step.near:
+            anchors = self._named(token)
+            gaps = np.array([min(_gap(each, anchor) for anchor in anchors) for each in found])
+            if gaps.min() > (_NEAR_INDOORS if self.world.indoors else _NEAR_OUTDOORS):
+                self.doubts.append(f'I know no {step.token.said} at {wording.the(anchors[0])}.')
+            found = [found[i] for i in np.flatnonzero(gaps <= _CLEARLY_NEARER * gaps.min())]
+        return found
+
+    def _named(self, token: Token) -> list[Landmark]:
+        exact = token.landmarks if token.link != Link.PART_OF_NAME else ()
+        indices = exact or self.names.ending_with(token.said)
+        if not indices:
+            indices = token.landmarks or self.names.resembling(token.said)
+            if not indices:
+                raise NoRouteError(f'{_unknown(token)}{self._known_places()}')
+            self.doubts.append(_unknown(token))
+        return [self.world.landmarks[index] for index in indices]
+
+    def _choose(self, step: Step, choices: list[Landmark], builder: RouteBuilder) -> Landmark:
+        if len(choices) == 1:
+            return choices[0]
+        if not step.nearest:
+            self.doubts.append(
+                f'I know {len(choices)} places that fit "{step.token.said}", '
+                'and would take the nearest.'
+            )
+        return builder.nearest(choices)
+
+    def _known_places(self) -> str:
+        if not self.world.indoors:
+            return ''
+        names = list(dict.fromkeys(wording.the(each) for each in self.world.landmarks))
+        if not names:
+            return ' No place on my map has a name.'
+        more = [f'{len(names) - _MOST_LISTED} more'] if len(names) > _MOST_LISTED else []
+        return f' I know {wording.listing([*names[:_MOST_LISTED], *more], "and")}.'
+
+
+def _unknown(token: Token) -> str:
+    return f'I do not know a place called "{token.said}".'
+
+
+def _gap(landmark: Landmark, anchor: Landmark) -> float:
+    if anchor.kind == 'street':
+        return float(np.hypot(*(anchor.points - landmark.centre).T).min())
+    if anchor.is_region:
+        return anchor.distance_to(landmark.centre)
+    return min(anchor.distance_to(landmark.centre), landmark.distance_to(anchor.centre))
+
+
+def _angle(step: Step) -> float:
+    quantity = step.token.quantity
+    if quantity is None:
+        return TURNS[step.kind]
+    size = quantity.value if quantity.kind == 'angle' else math.radians(quantity.value)
+    if size > _MOST_TURNS * math.tau:
+        raise NoRouteError(f'I will not spin more than {_MOST_TURNS} times.')
+    return math.copysign(size, TURNS[step.kind])
+
+
+def _drive(builder: RouteBuilder, step: Step) -> None:
+    distance = step.token.quantity.value if step.token.quantity else 0.0
+    if step.kind.startswith('step'):
+        builder.turn(TURNS[step.kind.replace('step', 'turn')])
+    builder.drive(-distance if step.kind == 'backward' else distance)

@@ -1,0 +1,162 @@
+"""The entry point: an utterance and a pose in, a route or a question out."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import softmax
+
+from nav_language.errors import NavLanguageError
+from nav_language.interpreter.answer import STOPPED, Answer
+from nav_language.interpreter.decoding import decode, landmarks_along
+from nav_language.interpreter.grounding import Grounder, RouteBuilder
+from nav_language.interpreter.model import Model, load_model
+from nav_language.interpreter.reader import CLOSING, OPENING, Scores, framed
+from nav_language.interpreter.scene import Scene, link_on_streets
+from nav_language.interpreter.steps import PLACE_KINDS, TAGS, Reading, assemble
+from nav_language.language.keywords import is_stop
+from nav_language.language.names import NameIndex
+from nav_language.language.tokens import Token, tokenize
+from nav_language.route import Route, wording
+from nav_language.route.floor import Floor, FloorRouteBuilder
+from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
+from nav_language.route.route import NoRouteError
+from nav_language.route.street import StreetRouteBuilder, street_route, stretches
+from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
+
+MAX_CHARACTERS = 2000
+MAX_STEPS = 30
+DEFAULT_MIN_CONFIDENCE = 0.6
+_LONGEST_QUOTE = 80
+
+
+class Interpreter:
+    """Follows directions on one map. It keeps no memory of what was said; `Conversation` does.
+
+    Args:
+        model: By default the shipped one.
+        radius: The robot's, in metres.
+        min_confidence: Below this it asks instead of moving.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        model: Model | None = None,
+        *,
+        radius: float = DEFAULT_RADIUS,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    ) -> None:
+        if not 0 < radius <= 5:
+            raise NavLanguageError('the radius must be over 0 and at most 5 metres')
+        if not 0 <= min_confidence <= 1:
+            raise NavLanguageError('the minimum confidence must be between 0 and 1')
+        self.world = world
+        self._reader = (model or load_model()).reader
+        self._min_confidence = min_confidence
+        self._names = NameIndex(world.landmarks, indoors=world.indoors)
+        ground = world.ground
+        self._ground: Floor | StreetGraph = (
+            Floor(ground, world.landmarks, radius) if isinstance(ground, OccupancyGrid) else ground
+        )
+
+    @property
+    def planner(self) -> GridPlanner | None:
+        """The planner that was prepared for an indoor map."""
+        return self._ground.planner if isinstance(self._ground, Floor) else None
+
+    def interpret(self, text: str, start: Pose, *, always_move: bool = False) -> Answer:
+        """Work out what an utterance asks of a robot that stands at `start`.
+
+        Args:
+            always_move: Take the best guess where there is one, instead of asking.
+        """
+        if is_stop(text):
+            return STOPPED
+        if len(text) > MAX_CHARACTERS:
+            return Answer('ask', 'That is too long for me. Can you say it in shorter parts?')
+        if isinstance(self._ground, Floor):
+            tokens, reach = self._names.link(tokenize(text)), 0.0
+        else:
+            tokens, reach = link_on_streets(text, self._names, start)
+        if not tokens:
+            return Answer('stay')
+        scores = self._reader.read(framed(tokens), indoors=self.world.indoors)
+        reading = _read_steps(tokens, scores)
+        if 'stop' in reading.tags:
+            return STOPPED
+        if 'unfinished' in reading.tags and not always_move:
+            return Answer('ask', 'Where to?', continues=reading.continues, unfinished=True)
+        if reading.tags <= {'more'}:
+            return Answer('stay', continues=reading.continues, unfinished=reading.continues)
+        grounder = Grounder(self.world, self._names)
+        try:
+            if isinstance(self._ground, StreetGraph) and 'other' in reading.tags:
+                scene = Scene(self.world, self._ground, framed(tokens), start, reach)
+                route = self._follow_lattice(scene, scores, reading, start, grounder)
+            else:
+                route = self._follow_steps(reading, start, grounder, always_move)
+        except NoRouteError as error:
+            return Answer('ask', f'{error} Where should I go?', continues=reading.continues)
+        answer = self._decide(route, grounder.doubts, always_move)
+        return replace(answer, continues=reading.continues)
+
+    def _follow_steps(
+        self, reading: Reading, start: Pose, grounder: Grounder, always_move: bool
+    ) -> Route:
+        if not reading.steps or (reading.leftover and not always_move):
+            raise NoRouteError(_cannot_follow(reading))
+        if len(reading.steps) > MAX_STEPS:
+            raise NoRouteError(f'I can take at most {MAX_STEPS} steps at a time.')
+        builder: RouteBuilder = (
+            FloorRouteBuilder(self._ground, start)
+            if isinstance(self._ground, Floor)
+            else StreetRouteBuilder(self.world, self._ground, start)
+        )
+        grounder.build(reading.steps, builder, start)
+        return builder.finish(reading.confidence)
+
+    def _follow_lattice(
+        self, scene: Scene, scores: Scores, reading: Reading, start: Pose, grounder: Grounder
+    ) -> Route:
+        decoded = decode(scene, scores.lattice)
+        landmarks = landmarks_along(scene, decoded, self.world.landmarks)
+        route = street_route(
+            self.world, scene.graph, start, decoded.poses, landmarks, decoded.probability
+        )
+        grounder.doubt_unknown([step for step in reading.steps if step.kind in PLACE_KINDS])
+        # The lattice knows bands of distance only, so check it against those that were said.
+        lengths = stretches(scene.graph, decoded.poses)
+        for token in scene.tokens:
+            said = token.quantity.value if token.quantity and token.word == '<distance>' else None
+            if said and not np.isclose(lengths, said, rtol=0.2, atol=10).any():
+                grounder.doubts.append(f'My route has no stretch of {wording.metres(said)}.')
+        if 'caveat' in reading.tags:
+            grounder.doubts.append('I could not follow all of that.')
+        return route
+
+    def _decide(self, route: Route, doubts: list[str], always_move: bool) -> Answer:
+        if not doubts and route.confidence < self._min_confidence:
+            doubts = ['I am not sure that I understood.']
+        if doubts and not always_move:
+            offer = f'Is this right: {_lowered(route.description)}?'
+            return Answer('ask', ' '.join([*dict.fromkeys(doubts), offer]), guess=route)
+        if not route.legs:
+            return Answer('stop', 'I am already there.')
+        return Answer('move', f'On my way: {_lowered(route.description)}.', route)
+
+
+def _read_steps(tokens: list[Token], scores: Scores) -> Reading:
+    probabilities = softmax(scores.tags[len(OPENING) : -len(CLOSING)].astype(float), axis=1)
+    tags = [TAGS[index] for index in probabilities.argmax(axis=1)]
+    return assemble(tokens, tags, math.prod(probabilities.max(axis=1).tolist()))
+
+
+def _cannot_follow(reading: Reading) -> str:
+    if not reading.leftover:
+        return 'I did not catch a route in that.'
+    return f'I cannot follow "{max(reading.leftover, key=len)[:_LONGEST_QUOTE]}".'
+
+
+def _lowered(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]

@@ -1,0 +1,124 @@
+"""Typed steps: the reader marks the one word or phrase that carries each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from nav_language.language.tokens import NAME, Token
+from nav_language.language.words import PUNCTUATION
+
+EARLIER = '<'
+"""Ends the tag of a step that runs before the one said ahead of it: "to A via B"."""
+_MOVABLE = ('go', 'pass', 'pass_left', 'pass_right')
+PLACE_KINDS = (*_MOVABLE, 'face')
+TURNS = {'turn_left': math.pi / 2, 'turn_right': -math.pi / 2, 'turn_around': math.pi}
+DRIVES = ('forward', 'backward', 'step_left', 'step_right')
+TAGS = (
+    'none',
+    'other',  # Route language that is no typed step: the lattice reads it on streets.
+    'caveat',  # On streets: negation, avoidance, a condition or a self-correction.
+    'unfinished',
+    'stop',
+    'more',  # Opens an utterance that adds to the last.
+    'near',  # A place that picks out another: "the chair by the desk".
+    'nearest',
+    'return',
+    *PLACE_KINDS,
+    *(kind + EARLIER for kind in _MOVABLE),
+    *TURNS,
+    *DRIVES,
+)
+_NOT_FOLLOWED = ('other', 'caveat')
+
+
+@dataclass
+class Step:
+    """One thing to do.
+
+    Attributes:
+        kind: One of `PLACE_KINDS`, `TURNS` or `DRIVES`, or "return".
+        token: The place or amount.
+        near: Places that pick out which landmark is meant.
+    """
+
+    kind: str
+    token: Token
+    near: list[Token] = field(default_factory=list)
+    nearest: bool = False
+
+
+@dataclass
+class Reading:
+    """What an utterance asks for.
+
+    Attributes:
+        steps: In the order in which they are driven.
+        leftover: Words that bear on the route but are in no step.
+    """
+
+    tags: frozenset[str]
+    steps: list[Step]
+    leftover: list[str]
+    confidence: float
+
+    @property
+    def continues(self) -> bool:
+        """Whether it makes more sense as an addition to the last directions than on its own."""
+        if self.steps:
+            return 'more' in self.tags or all(step.kind.startswith('pass') for step in self.steps)
+        return not self.tags.isdisjoint(('more', 'near', 'nearest'))
+
+
+def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) -> Reading:
+    """Gather tagged tokens into steps."""
+    steps: list[Step] = []
+    leftover: list[str] = []
+    phrases = list(_phrases(tokens, tags))
+    waiting = Step('go', Token('', ''))
+    latest: Step | None = None
+    anchor = 0
+    for (tag, token), (next_tag, _) in zip(phrases, [*phrases[1:], ('', None)], strict=False):
+        kind = tag.rstrip(EARLIER)
+        if tag in ('near', 'nearest'):
+            leads = next_tag.rstrip(EARLIER) in PLACE_KINDS
+            owner = waiting if leads else latest
+            if owner is None or owner.kind not in PLACE_KINDS:
+                leftover.append(token.said)
+            elif tag == 'near':
+                owner.near.append(token)
+            else:
+                owner.nearest = True
+        elif tag in _NOT_FOLLOWED or not _suits(kind, token):
+            leftover.append(token.said)
+        elif kind in (*PLACE_KINDS, *TURNS, *DRIVES, 'return'):
+            latest = Step(kind, token, waiting.near, waiting.nearest)
+            waiting = Step('go', Token('', ''))
+            if tag.endswith(EARLIER):
+                steps.insert(anchor, latest)
+                anchor += 1
+            else:
+                anchor = len(steps)
+                steps.append(latest)
+    return Reading(frozenset(tags) - {'none'}, steps, leftover, confidence)
+
+
+def _phrases(tokens: Sequence[Token], tags: Sequence[str]) -> Iterator[tuple[str, Token]]:
+    """Join neighbours with one tag into a phrase, unless each is a name or an amount itself."""
+    for tag, pairs in groupby(zip(tokens, tags, strict=True), lambda pair: pair[1]):
+        run = [token for token, _ in pairs]
+        joins = tag.rstrip(EARLIER) in (*PLACE_KINDS, 'near', *_NOT_FOLLOWED)
+        if joins and len(run) > 1 and (tag in _NOT_FOLLOWED or any(t.word != NAME for t in run)):
+            said = ' '.join(token.said for token in run if token.word not in PUNCTUATION)
+            run = [Token('', said)]
+        yield from ((tag, token) for token in run)
+
+
+def _suits(kind: str, token: Token) -> bool:
+    """Whether a token's amount, or lack of one, fits its tag. No measure may go unused."""
+    measure = token.quantity.kind if token.quantity else None
+    if kind in DRIVES:
+        return measure == 'distance'
+    if kind in TURNS:
+        return measure in (None, 'number', 'angle')
+    return measure not in ('distance', 'angle') or kind == 'stop'

@@ -1,0 +1,1 @@
+"""Routes and answers as JSON, text and pictures."""

@@ -1,0 +1,98 @@
+"""A route drawn on its map."""
+
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from nav_language.files import blaming, replacing
+from nav_language.route import Route
+from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
+from nav_language.world.geometry import Floats, unit
+from nav_language.world.grid import UNKNOWN
+
+_ROUTE, _TRACK, _THING, _REGION = '#1565c0', '#ef6c00', '#8d6e63', '#78909c'
+_STREET_MARGIN = 90.0
+
+
+def draw_route(
+    path: Path | str,
+    world: World,
+    start: Pose,
+    route: Route | None,
+    *,
+    title: str = '',
+    track: Floats | None = None,
+) -> None:
+    """Write a picture, in the format that the file's ending names.
+
+    Args:
+        track: The positions that a robot really drove through.
+
+    Raises:
+        FileError: The file cannot be written, or its ending names no picture format.
+    """
+    figure = Figure(figsize=(10, 7), dpi=110)
+    axes = figure.add_subplot()
+    line = route.path if route else start.point[None]
+    if isinstance(world.ground, OccupancyGrid):
+        _draw_floor(axes, world, world.ground)
+    else:
+        _draw_streets(axes, world.ground, line, route)
+    axes.plot(*line.T, color=_ROUTE, linewidth=2.5, label='route')
+    if track is not None:
+        axes.plot(*track.T, '--', color=_TRACK, linewidth=1.8, label='driven')
+        axes.legend(loc='lower right')
+    axes.plot(*start.point, 'o', color='#2e7d32', markersize=10)
+    if np.isfinite(start.yaw):
+        axes.quiver(*start.point, *unit(start.yaw), color='#2e7d32', width=0.005, zorder=3)
+    for number, waypoint in enumerate(route.waypoints if route else [], 1):
+        badge = {'boxstyle': 'circle,pad=0.2', 'color': _ROUTE}
+        _write(axes, waypoint.pose.point, str(number), color='white', bbox=badge, zorder=4)
+    axes.set(aspect='equal', xlabel='x (m)', ylabel='y (m)')
+    axes.set_title(_plain(textwrap.fill(title, 100)), fontsize=11)
+    target = Path(path)
+    with replacing(target) as stream, blaming(target):
+        figure.savefig(stream, format=target.suffix[1:].lower() or 'png', bbox_inches='tight')
+
+
+def _draw_floor(axes: Axes, world: World, grid: OccupancyGrid) -> None:
+    (left, bottom), (height, width) = grid.origin, np.multiply(grid.cells.shape, grid.resolution)
+    extent = (left, left + width, bottom, bottom + height)
+    darkness = np.where(grid.cells == UNKNOWN, 20, grid.cells)
+    axes.imshow(darkness, 'Greys', vmin=0, vmax=110, origin='lower', extent=extent)
+    for landmark in world.landmarks:
+        if landmark.is_region:
+            _write(axes, landmark.centre, landmark.name, color=_REGION, style='italic')
+        else:
+            marker = 'o' if len(landmark.points) == 1 else ''
+            axes.plot(*landmark.points.T, marker, color=_THING, linestyle='')
+            axes.fill(*landmark.points.T, facecolor='#d7ccc8', edgecolor=_THING, alpha=0.8)
+            _write(axes, landmark.centre, landmark.name, color='#3e2723')
+    axes.set(xlim=extent[:2], ylim=extent[2:])
+
+
+def _draw_streets(axes: Axes, graph: StreetGraph, line: Floats, route: Route | None) -> None:
+    low, high = line.min(axis=0) - _STREET_MARGIN, line.max(axis=0) + _STREET_MARGIN
+    poses = graph.near((low + high) / 2, float(np.hypot(*(high - low))))
+    poses = poses[graph.departs[poses] & graph.forwards[poses]]
+    steps = np.stack([graph.points[poses], graph.points[poses + 1]], axis=1)
+    axes.add_collection(LineCollection(list(steps), colors='#cfd8dc', linewidths=4, zorder=1))
+    for waypoint in route.waypoints if route else []:
+        if waypoint.landmark and waypoint.landmark.kind != 'street':
+            axes.plot(*waypoint.landmark.points.T, '.', color=_THING)
+            _write(axes, waypoint.landmark.centre + np.array([0, 8]), waypoint.landmark.label)
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+
+
+def _write(axes: Axes, point: Floats, text: str, **style: Any) -> None:
+    axes.text(point[0], point[1], _plain(text), ha='center', va='center', fontsize=8, **style)
+
+
+def _plain(text: str) -> str:
+    """Keep Matplotlib from reading dollar signs as mathematics."""
+    return text.replace('$', r'\$')
