@@ -1,0 +1,1 @@
+"""Corpora, generated directions, fitting and evaluation. Only fitting needs torch."""

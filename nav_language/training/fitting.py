@@ -1,0 +1,160 @@
+"""The training loop, which can be stopped at any moment and goes on where it was."""
+
+import pickle
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+from torch.nn.utils import clip_grad_norm_
+
+from nav_language.errors import FileError
+from nav_language.files import blaming, replacing
+from nav_language.interpreter.model import Model
+from nav_language.interpreter.reader import OPENING, framed
+from nav_language.interpreter.scene import LATTICE_SCORES, Scene, link_on_streets
+from nav_language.interpreter.steps import TAGS
+from nav_language.language.tokens import Token
+from nav_language.language.words import spoken_words
+from nav_language.training.corpora import Example
+from nav_language.training.generator import Generator
+from nav_language.training.network import Network
+from nav_language.training.objective import route_loss
+from nav_language.training.recipe import Recipe
+from nav_language.world.geometry import Indices
+
+Progress = Callable[[int, int, float], None]
+"""Called after each step with the steps done, the steps in all, and the loss."""
+
+_LEARNING_RATE = 3e-3
+_GENERATED_A_BATCH = 48
+_WORD_DROPOUT, _NAME_DROPOUT = 0.06, 0.25
+_STREET_TAG_WEIGHT = 0.1
+_CHECKPOINT_SECONDS = 30
+_IGNORED = -100
+
+
+def fit(recipe: Recipe, checkpoint: Path | None = None, progress: Progress | None = None) -> Model:
+    """Train from scratch, or from where `checkpoint` left off if that file exists."""
+    torch.set_num_threads(1)  # The matrices are too small to gain from more.
+    torch.set_flush_denormal(True)
+    torch.manual_seed(recipe.seed)
+    passages = recipe.passages()
+    batches = recipe.batches(passages)
+    trainer = _Trainer(recipe, Network(recipe.vocabulary(passages)))
+    done = trainer.restore(checkpoint) if checkpoint and checkpoint.exists() else 0
+    saved_at = -float('inf')
+    for step in range(done, len(batches)):
+        if checkpoint and time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            trainer.save(checkpoint, step)
+            saved_at = time.monotonic()
+        loss = trainer.step(step, len(batches), batches[step])
+        if progress:
+            progress(step + 1, len(batches), loss)
+    return Model(trainer.network.export(), recipe.card)
+
+
+class _Trainer:
+    def __init__(self, recipe: Recipe, network: Network) -> None:
+        self.network = network
+        self._recipe = recipe
+        self._generator = Generator() if 'generated' in recipe.corpora else None
+        self._optimizer = torch.optim.AdamW(
+            network.parameters(), _LEARNING_RATE, weight_decay=0.03, fused=True
+        )
+
+    def step(self, step: int, steps: int, examples: Sequence[Example]) -> float:
+        # All chance is drawn from the step's number, so that a resumed run ends the same.
+        rng = random.Random(f'{self._recipe.seed} {step}')
+        torch.manual_seed(rng.getrandbits(63))
+        self._optimizer.zero_grad()
+        loss = self._learn_routes(examples, rng) if examples else 0.0
+        if self._generator:
+            loss += self._learn_tags(self._generator, rng)
+        for group in self._optimizer.param_groups:
+            group['lr'] = _LEARNING_RATE * min((step + 1) / 50, 1, 1.6 * (1 - step / steps))
+        if torch.isfinite(clip_grad_norm_(self.network.parameters(), 5.0)):
+            self._optimizer.step()
+        return loss
+
+    def save(self, path: Path, step: int) -> None:
+        state = {
+            'made_for': self._identity,
+            'step': step,
+            'network': self.network.state_dict(),
+            'optimizer': self._optimizer.state_dict(),
+        }
+        with replacing(path) as stream:
+            torch.save(state, stream)
+
+    def restore(self, path: Path) -> int:
+        with blaming(path, RuntimeError, EOFError, TypeError, pickle.UnpicklingError):
+            state = torch.load(path, weights_only=True)
+            if state['made_for'] != self._identity:
+                raise FileError(
+                    path,
+                    'it is from a run with other settings or data; repeat that command, '
+                    'or delete this file to start afresh',
+                )
+            self.network.load_state_dict(state['network'])
+            self._optimizer.load_state_dict(state['optimizer'])
+            return int(state['step'])
+
+    @property
+    def _identity(self) -> list[object]:
+        return [self._recipe.card, self.network.vocabulary.words]
+
+    def _learn_routes(self, examples: Sequence[Example], rng: random.Random) -> float:
+        scenes = [_scene(example, punctuated=rng.random() < 0.5) for example in examples]
+        scores = self.network([self._encode(scene.tokens, False, rng) for scene in scenes])
+        lattice_scores = scores[..., :LATTICE_SCORES]
+        gradient = np.zeros(lattice_scores.shape, np.float32)
+        total = 0.0
+        for row, (scene, example) in enumerate(zip(scenes, examples, strict=True)):
+            own = lattice_scores[row, : len(scene.tokens)].detach().numpy()
+            loss, gradient[row, : len(own)] = route_loss(scene, own, example.route)
+            total += loss
+        tags = [['other'] * (len(scene.tokens) - len(framed([]))) for scene in scenes]
+        surrogate = (lattice_scores * torch.from_numpy(gradient)).sum()
+        ((surrogate + _STREET_TAG_WEIGHT * _tag_loss(scores, tags)) / len(examples)).backward()
+        return total / len(examples)
+
+    def _learn_tags(self, generator: Generator, rng: random.Random) -> float:
+        samples = [generator.sample(rng) for _ in range(_GENERATED_A_BATCH)]
+        samples.sort(key=lambda sample: len(sample.tokens))
+        total = 0.0
+        for group in (samples[: len(samples) * 2 // 3], samples[len(samples) * 2 // 3 :]):
+            scores = self.network([self._encode(framed(s.tokens), s.indoors, rng) for s in group])
+            loss = _tag_loss(scores, [sample.tags for sample in group]) / len(samples)
+            loss.backward()
+            total += loss.item()
+        return total
+
+    def _encode(
+        self, tokens: Sequence[Token], indoors: bool, rng: random.Random
+    ) -> tuple[Indices, Indices]:
+        """Hide some words, so that the reader learns what to do with those it never saw."""
+        words, contexts = self.network.vocabulary.encode(tokens, indoors=indoors)
+        for index, token in enumerate(tokens):
+            share = _NAME_DROPOUT if token.landmarks else _WORD_DROPOUT
+            if not token.word.startswith('<') and rng.random() < share:
+                words[index] = 0
+        return words, contexts
+
+
+def _scene(example: Example, *, punctuated: bool) -> Scene:
+    streets = example.streets
+    text = example.text if punctuated else ' '.join(spoken_words(example.text))
+    tokens, reach = link_on_streets(text, streets.names, example.start)
+    return Scene(streets.world, streets.graph, framed(tokens), example.start, reach)
+
+
+def _tag_loss(scores: torch.Tensor, tags: Sequence[Sequence[str]]) -> torch.Tensor:
+    targets = np.full(scores.shape[:2], _IGNORED)
+    for row, own in zip(targets, tags, strict=True):
+        row[len(OPENING) : len(OPENING) + len(own)] = [TAGS.index(tag) for tag in own]
+    logits = scores[..., LATTICE_SCORES:].flatten(0, 1)
+    return cross_entropy(logits, torch.from_numpy(targets).flatten(), reduction='sum')

@@ -1,0 +1,107 @@
+"""What a model is trained on, and the batches that follow from it."""
+
+import random
+import shlex
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from nav_language.errors import NavLanguageError
+from nav_language.interpreter.reader import UNKNOWN, Vocabulary, framed
+from nav_language.language.tokens import NAME, tokenize
+from nav_language.training import corpora
+from nav_language.training.corpora import CREDITS, RUN_MAPS, Example, Passage
+from nav_language.training.templates import PHRASES
+
+CORPORA = tuple(CREDITS)
+DEFAULT_EPOCHS = 12
+_EXAMPLES_A_BATCH = 8
+_BATCHES_WITHOUT_STREETS = 350
+_FEWEST_USES = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that decides a model's weights.
+
+    Attributes:
+        data: The folder that holds `run/` and `map2seq/`.
+        without: Corpora to leave out: "run", "map2seq" or "generated".
+        run_maps: The RUN maps to learn from.
+    """
+
+    data: Path | None = None
+    without: tuple[str, ...] = ()
+    epochs: int = DEFAULT_EPOCHS
+    seed: int = 0
+    run_maps: tuple[str, ...] = RUN_MAPS
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.without) - set(CORPORA):
+            raise NavLanguageError(f'{min(unknown)} is not one of the corpora {", ".join(CORPORA)}')
+        if not self.corpora:
+            raise NavLanguageError('every corpus is left out, so there is nothing to train on')
+        if self.data is None and self.corpora != ['generated']:
+            raise NavLanguageError('give the data folder, or leave out run and map2seq')
+        if self.epochs < 1 or not 0 <= self.seed < 2**32:
+            raise NavLanguageError('epochs must be at least 1, and the seed from 0 to 2^32 - 1')
+
+    @property
+    def corpora(self) -> list[str]:
+        return [name for name in CORPORA if name not in self.without]
+
+    @property
+    def card(self) -> dict[str, object]:
+        """The model card. It leaves out the data's path, which is nobody else's business."""
+        command = ['nav-language', 'train', '--output', 'MODEL.npz']
+        command += ['--data', 'DATA'] if self.corpora != ['generated'] else []
+        command += ['--without', *sorted(self.without)] if self.without else []
+        command += ['--epochs', str(self.epochs), '--seed', str(self.seed)]
+        return {
+            'command': shlex.join(command),
+            'seed': self.seed,
+            'corpora': {name: CREDITS[name] for name in self.corpora},
+            'run_maps': list(self.run_maps) if 'run' in self.corpora else [],
+            'terms': "The weights follow their corpora's terms, not the licence of the code.",
+        }
+
+    def passages(self) -> list[Passage]:
+        passages: list[Passage] = []
+        if self.data and 'run' in self.corpora:
+            passages += corpora.run_passages(self.data, self.run_maps)
+        if self.data and 'map2seq' in self.corpora:
+            passages += corpora.map2seq_passages(self.data)
+        return passages
+
+    def vocabulary(self, passages: list[Passage]) -> Vocabulary:
+        uses = Counter(t.word for passage in passages for e in passage for t in tokenize(e.text))
+        words = {word for word, count in uses.items() if count >= _FEWEST_USES}
+        if 'generated' in self.corpora:
+            texts = [path.read_text('utf-8') for path in PHRASES.iterdir()]
+            words |= {token.word for text in texts for token in tokenize(_unmarked(text))}
+        words |= {token.word for token in framed(tokenize(_ALWAYS_KNOWN))}
+        return Vocabulary([UNKNOWN, NAME, *sorted(words)])
+
+    def batches(self, passages: list[Passage]) -> list[list[Example]]:
+        """The street examples of every training step, those of a step being of similar length."""
+        if not passages:
+            return [[] for _ in range(self.epochs * _BATCHES_WITHOUT_STREETS)]
+        rng = random.Random(self.seed)
+        batches = []
+        for _ in range(self.epochs):
+            examples = [each for passage in passages for each in corpora.regroup(passage, rng)]
+            examples.sort(key=lambda example: len(example.text) * rng.uniform(0.7, 1.3))
+            firsts = list(range(0, len(examples), _EXAMPLES_A_BATCH))
+            rng.shuffle(firsts)
+            batches += [examples[first : first + _EXAMPLES_A_BATCH] for first in firsts]
+        return batches
+
+
+_ALWAYS_KNOWN = (
+    '1 m, 1 degree. 1 2 3 4 5 6 7 8 9 10 1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th '
+    'clockwise anticlockwise counterclockwise anti counter'
+)
+
+
+def _unmarked(text: str) -> str:
+    return text.translate(str.maketrans('()[]|', '     '))
