@@ -1,0 +1,26 @@
+# Every parameter, with its default. Each node takes the ones that it knows.
+/**:
+  ros__parameters:
+    # All nodes
+    speech_topics: [speech]   # std_msgs/String, final transcripts
+    map_frame: map
+    base_frame: base_link
+    pose_topic: ''            # Instead of TF: PoseStamped, PoseWithCovarianceStamped or Odometry
+    robot_radius: 0.2         # Metres
+    map_file: ''              # Instead of the map topic: a map.yaml or an OpenStreetMap file
+    landmarks_file: ''
+    datum: ''                 # OpenStreetMap: 'LAT,LON' of the map frame's origin; x is east
+
+    # Interpreter
+    model_file: ''            # Instead of the shipped model
+    min_confidence: 0.6       # Below this the robot asks
+    answer_timeout: 30.0      # Seconds for which a question stays open
+
+    # Navigator
+    mode: waypoints           # Or actions, to drive by TURN and WALK
+    arrival_tolerance: 0.6    # Metres; stopping farther from a goal is a failure
+    walk_speed: 0.25          # Metres a second for exact moves and WALK actions on Nav2
+
+    # Embedded robot
+    start: ''                 # 'X,Y,YAW', or outdoors 'LAT,LON,BEARING'
+    speed: 0.5                # Metres a second

@@ -1,0 +1,62 @@
+"""Landmarks and the route as RViz markers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Point, Vector3
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from nav_language.ros.messages import pose_message
+from nav_language.route import Route
+from nav_language.world import Landmark, World
+from nav_language.world.geometry import Floats
+
+_COLOURS = {
+    'landmarks': ColorRGBA(r=0.55, g=0.35, b=0.2, a=1.0),
+    'route': ColorRGBA(r=0.1, g=0.4, b=0.8, a=1.0),
+}
+
+
+def markers_of(world: World, route: Route | None, header: Header) -> MarkerArray:
+    """Every landmark of a floor, or those of a street route; they replace all earlier markers."""
+    spoken_of = [w.landmark for w in route.waypoints if w.landmark] if route else []
+    markers = [Marker(header=header, action=Marker.DELETEALL)]
+    for landmark in world.landmarks if world.indoors else spoken_of:
+        markers += _landmark_markers(landmark, header)
+    if route:
+        markers.append(_line('route', route.path, header))
+        for waypoint in route.waypoints:
+            arrow = Vector3(x=0.4, y=0.08, z=0.08)
+            markers.append(
+                _marker(
+                    'route', Marker.ARROW, header, pose=pose_message(waypoint.pose), scale=arrow
+                )
+            )
+    for number, marker in enumerate(markers):
+        marker.id = number
+    return MarkerArray(markers=markers)
+
+
+def _landmark_markers(landmark: Landmark, header: Header) -> Iterator[Marker]:
+    label = _marker(
+        'landmarks', Marker.TEXT_VIEW_FACING, header, text=landmark.label, scale=Vector3(z=0.25)
+    )
+    label.pose.position = _point(landmark.centre, height=0.3)
+    yield label
+    if len(landmark.points) > 2 and landmark.kind != 'street':
+        yield _line('landmarks', np.vstack([landmark.points, landmark.points[:1]]), header)
+
+
+def _line(group: str, line: Floats, header: Header) -> Marker:
+    points = [_point(point) for point in line]
+    return _marker(group, Marker.LINE_STRIP, header, points=points, scale=Vector3(x=0.04))
+
+
+def _marker(group: str, shape: int, header: Header, **content: Any) -> Marker:
+    return Marker(header=header, ns=group, type=shape, color=_COLOURS[group], **content)
+
+
+def _point(point: Floats, height: float = 0.0) -> Point:
+    return Point(x=float(point[0]), y=float(point[1]), z=height)
