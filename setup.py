@@ -16,7 +16,7 @@ setup(
         'nav_language': ['py.typed'],
         'nav_language.demo': ['*.yaml', '*.png'],
         'nav_language.interpreter': ['weights.npz'],
-        'nav_language.training': ['phrases/*.txt'],
+        'nav_language.training': ['phrases/*.txt', 'phrases/streets/*.txt'],
     },
     data_files=[
         ('share/ament_index/resource_index/packages', ['resource/nav_language']),

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 from nav_language.driving.motions import Motion
 from nav_language.route import wording
 from nav_language.world import Pose
-from nav_language.world.geometry import ahead_and_left, unit, wrap, yaw_of
+from nav_language.world.geometry import ahead_and_left, gaps_to_segment, unit, wrap, yaw_of
 
 DEFAULT_ARRIVAL_TOLERANCE = 0.6
 # Nav2 drops a via point within 0.7 m but looks only every 3 s, and turns back for one it missed.
@@ -60,6 +60,7 @@ class Driver:
         self._current: Motion | None = None
         self._poses_left: list[Pose] = []
         self._poses_in_all = 0
+        self._last_pose: Pose | None = None
 
     @property
     def driving(self) -> bool:
@@ -68,7 +69,7 @@ class Driver:
     def start(self, motions: Sequence[Motion]) -> None:
         """Take a new route in place of any that is under way."""
         self.stop()
-        self._waiting = list(motions)
+        self._waiting, self._last_pose = list(motions), None
         self._poses_in_all = sum(len(motion.poses) for motion in motions)
         self.progress = Progress('driving')
 
@@ -131,8 +132,13 @@ class Driver:
 
     def _drop_passed(self, pose: Pose) -> bool:
         before = len(self._poses_left)
-        while len(self._poses_left) > 1 and pose.distance_to(self._poses_left[0]) < _VIA_RADIUS:
+        # The whole stride counts, since a fast robot can cross a via point between two ticks.
+        stride = ((self._last_pose or pose).point, pose.point)
+        while len(self._poses_left) > 1:
+            if gaps_to_segment(self._poses_left[0].point[None], *stride)[0] >= _VIA_RADIUS:
+                break
             del self._poses_left[0]
+        self._last_pose = pose
         return len(self._poses_left) < before
 
     def _shortfall(self, motion: Motion, pose: Pose) -> str | None:

@@ -10,11 +10,13 @@ import numpy as np
 
 from nav_language.route import Leg, Route, actions_of
 from nav_language.world import Pose
-from nav_language.world.geometry import distances_along, resample, yaw_of
+from nav_language.world.geometry import Floats, distances_along, points_along, resample, yaw_of
 
 MODES = ('waypoints', 'actions')
 _LONGEST_BLIND_WALK = 2.0
 _MISTAKEN_FOR_GOAL = 1.0
+_ROUND_A_LANDMARK = np.arange(-0.8, 1.7, 0.4)
+_SAME_POINT = 0.15
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,24 @@ def _pinned(legs: Sequence[Leg]) -> Iterator[Motion]:
     first = 0
     for last in range(1, len(legs) + 1):
         if last == len(legs) or _passes_own_end(legs[first : last + 1]):
-            corners = np.vstack([leg.path[1:] for leg in legs[first:last]])
-            vias = [Pose.at(a, yaw_of(b - a)) for a, b in pairwise(corners) if (a != b).any()]
+            corners = _via_points(legs[first:last])
+            vias = [Pose.at(a, yaw_of(b - a)) for a, b in pairwise(corners)]
             yield Motion('travel', (*vias, legs[last - 1].end))
             first = last
+
+
+def _via_points(legs: Sequence[Leg]) -> Floats:
+    """The corners; and close points round each landmark, because Nav2 drops each one early."""
+    path = np.vstack([legs[0].path[:1], *(leg.path[1:] for leg in legs)])
+    along = distances_along(path)
+    ends = along[np.cumsum([len(leg.path) - 1 for leg in legs])]
+    close = [
+        end + _ROUND_A_LANDMARK for leg, end in zip(legs, ends, strict=True) if leg.waypoint.side
+    ]
+    wanted = np.unique(np.concatenate([along, *close]))
+    wanted = wanted[(wanted > 0) & (wanted < along[-1])]
+    apart = np.diff(wanted, append=along[-1]) > _SAME_POINT
+    return points_along(path, np.append(wanted[apart], along[-1]))
 
 
 def _passes_own_end(legs: Sequence[Leg]) -> bool:

@@ -35,8 +35,7 @@ class Decoded:
     probability: float
 
 
-def decode(scene: Scene, scores: Floats) -> Decoded:
-    lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
+def decode(scene: Scene, lattice: Lattice) -> Decoded:
     (first, _), *others = _likely_ends(scene, lattice.beliefs[-1])
     best = _route_to(scene, lattice, first)
     for end, ceiling in others:

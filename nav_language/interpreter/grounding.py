@@ -8,7 +8,7 @@ import numpy as np
 
 from nav_language.interpreter.steps import DRIVES, PLACE_KINDS, TURNS, Step
 from nav_language.language.names import NameIndex
-from nav_language.language.tokens import Link, Token
+from nav_language.language.tokens import Link, Token, tokenize
 from nav_language.route import Side, wording
 from nav_language.route.floor import FloorRouteBuilder
 from nav_language.route.route import NoRouteError
@@ -61,7 +61,8 @@ class Grounder:
 
     def doubt_unknown(self, steps: Sequence[Step]) -> None:
         """Note the places that the map lacks, for a route that is found by other means."""
-        self.doubts += [_unknown(step.token) for step in steps if not step.token.landmarks]
+        places = [step.token for step in steps if step.kind in PLACE_KINDS]
+        self.doubts += [_unknown(place) for place in places if not place.landmarks]
 
     def _candidates(self, step: Step) -> list[Landmark]:
         found = self._named(step.token)
@@ -74,6 +75,9 @@ class Grounder:
         return found
 
     def _named(self, token: Token) -> list[Landmark]:
+        if not token.landmarks:  # On streets, only what is close by has been linked so far.
+            first, *rest = self.names.link(tokenize(token.said)) or [token]
+            token = token if rest else first
         exact = token.landmarks if token.link != Link.PART_OF_NAME else ()
         indices = exact or self.names.ending_with(token.said)
         if not indices:

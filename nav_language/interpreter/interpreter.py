@@ -3,25 +3,24 @@
 import math
 from dataclasses import replace
 
-import numpy as np
 from scipy.special import softmax
 
 from nav_language.errors import NavLanguageError
 from nav_language.interpreter.answer import STOPPED, Answer
-from nav_language.interpreter.decoding import decode, landmarks_along
 from nav_language.interpreter.grounding import Grounder, RouteBuilder
 from nav_language.interpreter.model import Model, load_model
 from nav_language.interpreter.reader import CLOSING, OPENING, Scores, framed
-from nav_language.interpreter.scene import Scene, link_on_streets
-from nav_language.interpreter.steps import PLACE_KINDS, TAGS, Reading, assemble
+from nav_language.interpreter.scene import link_on_streets
+from nav_language.interpreter.steps import TAGS, Reading, assemble
+from nav_language.interpreter.streets import follow_streets
 from nav_language.language.keywords import is_stop
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Token, tokenize
-from nav_language.route import Route, wording
+from nav_language.route import Route
 from nav_language.route.floor import Floor, FloorRouteBuilder
 from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
 from nav_language.route.route import NoRouteError
-from nav_language.route.street import StreetRouteBuilder, street_route, stretches
+from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
 
 MAX_CHARACTERS = 2000
@@ -83,17 +82,22 @@ class Interpreter:
             return Answer('stay')
         scores = self._reader.read(framed(tokens), indoors=self.world.indoors)
         reading = _read_steps(tokens, scores)
-        if 'stop' in reading.tags:
+        if 'stop' in reading.tags and 'other' not in reading.tags:
             return STOPPED
         if 'unfinished' in reading.tags and not always_move:
             return Answer('ask', 'Where to?', continues=reading.continues, unfinished=True)
-        if reading.tags <= {'more'}:
+        if reading.tags <= {'more', 'side'}:
             return Answer('stay', continues=reading.continues, unfinished=reading.continues)
         grounder = Grounder(self.world, self._names)
         try:
             if isinstance(self._ground, StreetGraph) and 'other' in reading.tags:
-                scene = Scene(self.world, self._ground, framed(tokens), start, reach)
-                route = self._follow_lattice(scene, scores, reading, start, grounder)
+                route, doubts = follow_streets(
+                    self.world, self._ground, framed(tokens), scores.lattice, start, reach
+                )
+                grounder.doubts += doubts
+                grounder.doubt_unknown(reading.steps)
+                if 'caveat' in reading.tags:
+                    grounder.doubts.append('I could not follow all of that.')
             else:
                 route = self._follow_steps(reading, start, grounder, always_move)
         except NoRouteError as error:
@@ -115,25 +119,6 @@ class Interpreter:
         )
         grounder.build(reading.steps, builder, start)
         return builder.finish(reading.confidence)
-
-    def _follow_lattice(
-        self, scene: Scene, scores: Scores, reading: Reading, start: Pose, grounder: Grounder
-    ) -> Route:
-        decoded = decode(scene, scores.lattice)
-        landmarks = landmarks_along(scene, decoded, self.world.landmarks)
-        route = street_route(
-            self.world, scene.graph, start, decoded.poses, landmarks, decoded.probability
-        )
-        grounder.doubt_unknown([step for step in reading.steps if step.kind in PLACE_KINDS])
-        # The lattice knows bands of distance only, so check it against those that were said.
-        lengths = stretches(scene.graph, decoded.poses)
-        for token in scene.tokens:
-            said = token.quantity.value if token.quantity and token.word == '<distance>' else None
-            if said and not np.isclose(lengths, said, rtol=0.2, atol=10).any():
-                grounder.doubts.append(f'My route has no stretch of {wording.metres(said)}.')
-        if 'caveat' in reading.tags:
-            grounder.doubts.append('I could not follow all of that.')
-        return route
 
     def _decide(self, route: Route, doubts: list[str], always_move: bool) -> Answer:
         if not doubts and route.confidence < self._min_confidence:

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from nav_language.interpreter.moves import MOVES, Operators
+from nav_language.interpreter.moves import FIRST_TURN, MOVES, Operators
 from nav_language.interpreter.scene import Potentials
 from nav_language.world.geometry import Flags, Floats
 
 _TINY = 1e-300
+_MOSTLY = 0.4
 
 
 class Lattice:
@@ -24,13 +25,20 @@ class Lattice:
         self._potentials = potentials
         self.beliefs = np.empty((len(potentials.mixtures) + 1, operators.size))
         self.beliefs[0] = start
-        self._totals = np.empty(len(potentials.mixtures))
+        self._survivals, self._totals = np.empty((2, len(potentials.mixtures)))
         for word, mixture in enumerate(potentials.mixtures):
             moved = mixture @ (operators.arriving @ self.beliefs[word]).reshape(len(MOVES), -1)
+            self._survivals[word] = moved.sum()
             moved *= potentials.factors[word]
             self._totals[word] = moved.sum() + _TINY
             np.divide(moved, self._totals[word], out=self.beliefs[word + 1])
         self.log_weight = float(np.log(self._totals).sum())
+
+    @property
+    def cramped(self) -> bool:
+        """Whether some word wants to walk on, and mostly finds nowhere to walk to."""
+        walking = self._potentials.mixtures[:, 1:FIRST_TURN].sum(axis=1)
+        return bool((walking - self._survivals > _MOSTLY).any())
 
     def within(self, poses: Flags) -> 'Lattice':
         """The part of this lattice that keeps to some poses, which are numbered anew."""

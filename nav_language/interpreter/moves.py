@@ -14,7 +14,13 @@ from nav_language.world.streets import Mark
 
 _BANDS = np.array([0, 15, 35, 65, 125, 250])
 _BAND_OF_METRE = np.searchsorted(_BANDS, np.arange(_BANDS[-1]), side='right')
-_COUNTS: dict[Mark, int] = {'junction': 5, 'light': 4, 'end': 1}
+_COUNTS: dict[Mark, int] = {
+    'junction': 5,
+    'light': 4,
+    'left turning': 3,
+    'right turning': 3,
+    'end': 1,
+}
 MOVES = (
     'stay',
     *(f'walk up to {metres} m' for metres in _BANDS[1:]),

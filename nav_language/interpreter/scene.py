@@ -8,7 +8,7 @@ from scipy.special import softmax
 from nav_language.interpreter.checks import LANDMARK_CHECKS, LAYOUT_CHECKS, Checker
 from nav_language.interpreter.moves import MOVES, build_operators, poses_within
 from nav_language.language.names import NameIndex
-from nav_language.language.tokens import Link, Token, tokenize
+from nav_language.language.tokens import Link, Token, distances_in, tokenize
 from nav_language.route.street import locate
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.geometry import Floats
@@ -33,7 +33,7 @@ def link_on_streets(text: str, names: NameIndex, start: Pose) -> tuple[list[Toke
     tokens = tokenize(text)
     wide = names.link(tokens, names.around(start.point, _STREET_NAME_RADIUS))
     streets = {token.landmarks for token in wide if token.link == Link.STREET}
-    measured = sum(t.quantity.value for t in tokens if t.quantity and t.quantity.kind == 'distance')
+    measured = sum(distances_in(tokens))
     reach = _BASE_REACH + _REACH_A_WORD * len(tokens) + _REACH_A_STREET * len(streets) + measured
     reach = min(reach, _LONGEST_REACH)
     return names.link(tokens, names.around(start.point, reach + 60)), reach

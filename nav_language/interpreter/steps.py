@@ -10,10 +10,10 @@ from nav_language.language.words import PUNCTUATION
 
 EARLIER = '<'
 """Ends the tag of a step that runs before the one said ahead of it: "to A via B"."""
-_MOVABLE = ('go', 'pass', 'pass_left', 'pass_right')
-PLACE_KINDS = (*_MOVABLE, 'face')
+PLACE_KINDS = ('go', 'pass', 'pass_left', 'pass_right', 'face')
 TURNS = {'turn_left': math.pi / 2, 'turn_right': -math.pi / 2, 'turn_around': math.pi}
 DRIVES = ('forward', 'backward', 'step_left', 'step_right')
+STEP_KINDS = (*PLACE_KINDS, *TURNS, *DRIVES, 'return')
 TAGS = (
     'none',
     'other',  # Route language that is no typed step: the lattice reads it on streets.
@@ -23,11 +23,9 @@ TAGS = (
     'more',  # Opens an utterance that adds to the last.
     'near',  # A place that picks out another: "the chair by the desk".
     'nearest',
-    'return',
-    *PLACE_KINDS,
-    *(kind + EARLIER for kind in _MOVABLE),
-    *TURNS,
-    *DRIVES,
+    'side',  # The "left" or "clockwise" of a step that is marked on another word.
+    *STEP_KINDS,
+    *(kind + EARLIER for kind in STEP_KINDS),
 )
 _NOT_FOLLOWED = ('other', 'caveat')
 
@@ -37,7 +35,7 @@ class Step:
     """One thing to do.
 
     Attributes:
-        kind: One of `PLACE_KINDS`, `TURNS` or `DRIVES`, or "return".
+        kind: One of `STEP_KINDS`.
         token: The place or amount.
         near: Places that pick out which landmark is meant.
     """
@@ -91,7 +89,7 @@ def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) ->
                 owner.nearest = True
         elif tag in _NOT_FOLLOWED or not _suits(kind, token):
             leftover.append(token.said)
-        elif kind in (*PLACE_KINDS, *TURNS, *DRIVES, 'return'):
+        elif kind in STEP_KINDS:
             latest = Step(kind, token, waiting.near, waiting.nearest)
             waiting = Step('go', Token('', ''))
             if tag.endswith(EARLIER):
@@ -100,6 +98,8 @@ def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) ->
             else:
                 anchor = len(steps)
                 steps.append(latest)
+    sides = [token.said for tag, token in phrases if tag == 'side']
+    leftover += sides[sum(step.kind.endswith(('left', 'right')) for step in steps) :]
     return Reading(frozenset(tags) - {'none'}, steps, leftover, confidence)
 
 

@@ -45,9 +45,10 @@ _RADIANS = dict.fromkeys(('degree', 'degrees', 'deg'), math.pi / 180) | dict.fro
 _NUMERAL = re.compile(r'[\d,]{0,12}\.?\d{1,12}')
 _RATIO = re.compile(r'(\d{1,3})/([1-9]\d{0,2})')
 _ORDINAL = re.compile(r'(\d{1,12})(?:st|nd|rd|th)')
+_ARTICLES = ('a', 'an', 'another')
 _FIRST_WORDS = {
     *(*_SMALL, *_TENS, *_ORDINALS, *_SCALES, *_FRACTIONS),
-    *('a', 'an', 'couple', 'full', 'point'),
+    *(*_ARTICLES, 'couple', 'full', 'point'),
 }
 _LONGEST_PHRASE = 24
 
@@ -84,6 +85,7 @@ class _Scanner:
         amount = self._amount()
         if amount is None:
             return None
+        self._take('more') or self._take('further')
         unit = self._next()
         if unit in _RADIANS:
             return Quantity(amount * _RADIANS[unit], 'angle')
@@ -114,7 +116,7 @@ class _Scanner:
         whole = self._decimal()
         if whole is not None and self._peek() not in _FRACTIONS:
             return whole + self._added_fraction()
-        article = whole is None and (self._take('a') or self._take('an'))
+        article = whole is None and any(self._take(word) for word in _ARTICLES)
         if self._take('couple'):
             self._take('of')
             return 2

@@ -1,5 +1,6 @@
 """What the reader reads: words, with quantities and names each made one token."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,6 +10,7 @@ from nav_language.language.words import split_words
 
 NAME = '<name>'
 _LARGEST_COUNT = 9
+_HALF_TURNS = (Quantity(180, 'number'), Quantity(math.pi, 'angle'))
 
 
 class Link(IntEnum):
@@ -54,9 +56,15 @@ def tokens_of(words: Sequence[str]) -> list[Token]:
     return tokens
 
 
+def distances_in(tokens: Sequence[Token]) -> list[float]:
+    return [t.quantity.value for t in tokens if t.quantity and t.quantity.kind == 'distance']
+
+
 def _stand_in(quantity: Quantity) -> str:
-    """Small counts keep their own word, since the reader learns what each means."""
+    """Small counts and "180" keep a word of their own, since the reader learns what each means."""
     spellings = {'number': UNITS_WORDS, 'ordinal': ORDINAL_WORDS}.get(quantity.kind)
     if spellings and quantity.value in range(1, _LARGEST_COUNT + 1):
         return spellings[int(quantity.value)]
+    if quantity in _HALF_TURNS:
+        return '<half turn>'
     return f'<{quantity.kind}>'

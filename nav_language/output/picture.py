@@ -69,8 +69,8 @@ def _draw_floor(axes: Axes, world: World, grid: OccupancyGrid) -> None:
         if landmark.is_region:
             _write(axes, landmark.centre, landmark.name, color=_REGION, style='italic')
         else:
-            marker = 'o' if len(landmark.points) == 1 else ''
-            axes.plot(*landmark.points.T, marker, color=_THING, linestyle='')
+            if len(landmark.points) == 1:
+                axes.plot(*landmark.centre, 'o', color='#d7ccc8')
             axes.fill(*landmark.points.T, facecolor='#d7ccc8', edgecolor=_THING, alpha=0.8)
             _write(axes, landmark.centre, landmark.name, color='#3e2723')
     axes.set(xlim=extent[:2], ylim=extent[2:])

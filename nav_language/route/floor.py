@@ -135,7 +135,8 @@ class FloorRouteBuilder:
     def _plan(self, target: Target, name: str) -> Floats:
         path = self._planner.plan(self.pose.point, target, self._barrier)
         if path is None:
-            raise NoRouteError(f'I can find no way to {name}.')
+            via = '' if self._barrier is None else ' from that side'
+            raise NoRouteError(f'I can find no way to {name}{via}.')
         return path
 
     def _oriented(self) -> Pose:

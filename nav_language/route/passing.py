@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from nav_language.route.planner import GridPlanner, Target
 from nav_language.route.route import Side
@@ -84,7 +85,7 @@ class Passer:
             origin = self._planner.points[entry.nodes[entry.penalties.argmin()]]
             path = self._planner.plan(origin, Target(nodes, 2 * gaps))
             if path is not None:
-                origin = points_along(path, distances_along(path)[-1] - _APPROACH)
+                origin = points_along(path, distances_along(path)[-1:] - _APPROACH)[0]
         return yaw_of(origin - landmark.centre)
 
     def _through(
@@ -100,9 +101,8 @@ class Passer:
         forward = unit(heading)
         nodes, gaps = self._surroundings.beside(landmark, PASSING_REACH)
         out, across = ahead_and_left(planner.points[nodes] - centre, outward)
-        edge_out, edge_across = ahead_and_left(landmark.outline(planner.spacing) - centre, outward)
-        edge = edge_out[np.abs(edge_across) <= planner.spacing].max(initial=0)
-        on_gate = (np.abs(across) <= planner.spacing) & (out > edge) & (gaps > planner.radius)
+        gaps = np.minimum(gaps, out - _hull_radius(landmark, outward))
+        on_gate = (np.abs(across) <= planner.spacing) & (gaps > planner.radius)
         awkwardness = np.abs(gaps - planner.radius - 0.4) + 2 * planner.crowding[nodes]
         margin = 1.5 * planner.spacing * forward
         for node in nodes[on_gate][np.argsort(awkwardness[on_gate], kind='stable')]:
@@ -119,9 +119,9 @@ class Passer:
         path = planner.plan(start, entry, fences)
         if path is None:
             return None
-        extent = ((landmark.points - gate) @ forward).max()
-        overshot = gate + (max(extent, 0) + _OVERSHOOT) * forward
-        beyond = Target(nodes, 4 * np.hypot(*(planner.points[nodes] - overshot).T))
+        far_end = (landmark.points @ forward).max() + _OVERSHOOT
+        shortfall = np.maximum(far_end - planner.points[nodes] @ forward, 0)
+        beyond = Target(nodes, 2.5 * shortfall + 2 * planner.crowding[nodes])
         path = np.vstack([path[:-1], gate - margin, gate + margin])
         return Passage(path, Pose.at(path[-1], heading), barrier, beyond)
 
@@ -136,3 +136,11 @@ class Passer:
         if landmark.is_region and landmark.distance_to(start) > planner.spacing:
             parts.append(landmark.outline(spacing))
         return np.vstack(parts)
+
+
+def _hull_radius(landmark: Landmark, direction: Floats) -> float:
+    """How far a landmark reaches from its centre, its hollows filled."""
+    thickened = landmark.points[:, None] - landmark.centre + 0.01 * unit([0.0, 2.1, 4.2])
+    faces = ConvexHull(thickened.reshape(-1, 2)).equations
+    facing = faces[:, :2] @ direction
+    return float((-faces[facing > 1e-9, 2] / facing[facing > 1e-9]).min())

@@ -24,6 +24,9 @@ class Surroundings:
 
     def __init__(self, planner: GridPlanner, landmarks: Sequence[Landmark]) -> None:
         self._planner = planner
+        # Slivers of free cells between double walls or inside furniture are no floor.
+        pieces, _ = ndimage.label(planner.free)
+        self._floor = np.isin(pieces, np.unique(pieces[planner.grid.index(planner.points)]))
         self._rooms = [each for each in landmarks if each.kind == 'room' and len(each.points) > 2]
         self.target = lru_cache(maxsize=None)(self._target)
         self.beside = lru_cache(maxsize=None)(self._beside)
@@ -68,7 +71,7 @@ class Surroundings:
         if landmark.is_region and len(landmark.points) > 2:
             close = (gaps > 0) & (gaps <= reach)
         else:
-            free = self._planner.free[corner[0] :, corner[1] :][: len(gaps), : gaps.shape[1]]
+            free = self._floor[corner[0] :, corner[1] :][: len(gaps), : gaps.shape[1]]
             touching = self._touching(landmark, free, gaps, corner)
             steps = math.ceil(reach / resolution)
             close = ndimage.binary_dilation(touching, iterations=steps, mask=free)

@@ -29,9 +29,9 @@ from nav_language.world.geometry import Indices
 Progress = Callable[[int, int, float], None]
 """Called after each step with the steps done, the steps in all, and the loss."""
 
-_LEARNING_RATE = 3e-3
+_LEARNING_RATES = (1e-2, 3e-3)  # For the words, and for the rest.
 _GENERATED_A_BATCH = 48
-_WORD_DROPOUT, _NAME_DROPOUT = 0.06, 0.25
+_WORD_DROPOUT, _NAME_DROPOUT = 0.05, 0.25
 _STREET_TAG_WEIGHT = 0.1
 _CHECKPOINT_SECONDS = 30
 _IGNORED = -100
@@ -62,9 +62,9 @@ class _Trainer:
         self.network = network
         self._recipe = recipe
         self._generator = Generator() if 'generated' in recipe.corpora else None
-        self._optimizer = torch.optim.AdamW(
-            network.parameters(), _LEARNING_RATE, weight_decay=0.03, fused=True
-        )
+        others = [each for each in network.parameters() if each is not network.words.weight]
+        groups = [{'params': [network.words.weight]}, {'params': others}]
+        self._optimizer = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
 
     def step(self, step: int, steps: int, examples: Sequence[Example]) -> float:
         # All chance is drawn from the step's number, so that a resumed run ends the same.
@@ -74,8 +74,8 @@ class _Trainer:
         loss = self._learn_routes(examples, rng) if examples else 0.0
         if self._generator:
             loss += self._learn_tags(self._generator, rng)
-        for group in self._optimizer.param_groups:
-            group['lr'] = _LEARNING_RATE * min((step + 1) / 50, 1, 1.6 * (1 - step / steps))
+        for group, rate in zip(self._optimizer.param_groups, _LEARNING_RATES, strict=True):
+            group['lr'] = rate * min((step + 1) / 50, 1, 1.6 * (1 - step / steps))
         if torch.isfinite(clip_grad_norm_(self.network.parameters(), 5.0)):
             self._optimizer.step()
         return loss

@@ -16,16 +16,18 @@ from nav_language.training.templates import draw, lines_of
 from nav_language.world import Landmark
 
 _CLAUSES = {
-    'go': 30,
-    'tour': 11,
-    'side': 19,
-    'past': 4,
-    'turn': 13,
-    'drive': 13,
+    'go': 24,
+    'plain': 12,
+    'tour': 8,
+    'side': 15,
+    'past': 3,
+    'turn': 12,
+    'drive': 12,
     'face': 2,
     'return': 3,
-    'wayfinding': 6,
-    'caveats': 10,
+    'wayfinding': 5,
+    'caveats': 7,
+    'obstacles': 2,
 }
 _INDOOR_SHARE = 0.8
 _STRAY_LINKS = (Link.THING, Link.PART_OF_NAME, Link.PART_OF_NAME, Link.CATEGORY)
@@ -84,10 +86,19 @@ class _Composer:
         roll = self._rng.random()
         if roll < 0.2:
             return self._chatter()
+        if roll > 0.8:
+            request = self._phrase(self._rng.choice(('requests', 'requests', 'side_requests')))
+            return self._maybe(0.1, 'remarks') + _STOP + request + self._maybe(0.1, 'closers')
+        if roll > 0.785:
+            thoughts = self._rng.choice(('second_thoughts', 'corrections'))
+            return self._sometimes(0.5, self._directions) + self._phrase(thoughts, self._caveat)
+        if roll > 0.76:
+            return self._fill('{go} (please|||)')
         if roll < 0.24:
             return self._sometimes(0.3, self._directions) + self._phrase('stop', 'stop')
         if roll < 0.26:
-            return self._sometimes(0.3, self._directions) + self._phrase('unfinished', 'unfinished')
+            *words, (last, _) = self._phrase('unfinished')
+            return [*self._sometimes(0.3, self._directions), *words, (last, 'unfinished')]
         if roll < 0.275:
             return self._phrase(self._rng.choice(('additions', 'answers', 'continuations')))
         if roll < 0.305:
@@ -98,7 +109,10 @@ class _Composer:
     def _chatter(self) -> Tagged:
         words = self._maybe(0.15, 'openers')
         for _ in range(self._rng.choice((1, 1, 1, 2))):
-            words += self._phrase('chatter' if self._rng.random() < 0.85 else 'remarks') + _STOP
+            words += (
+                self._phrase(self._rng.choices(('chatter', 'chores', 'remarks'), (5, 4, 1))[0])
+                + _STOP
+            )
         return words + self._maybe(0.1, 'closers')
 
     def _directions(self) -> Tagged:
@@ -106,10 +120,11 @@ class _Composer:
         words += self._maybe(0.3, 'openers')
         for number in range(self._rng.choice((*[1] * 11, *[2] * 6, 3, 3, 5))):
             name = self._rng.choices(list(_CLAUSES), list(_CLAUSES.values()))[0]
-            tag = {'wayfinding': 'other', 'caveats': self._caveat}.get(name, 'none')
+            beyond = {'wayfinding': 'other', 'caveats': self._caveat, 'obstacles': self._caveat}
+            tag = beyond.get(name, 'none')
             clause = self._phrase(name, tag)
             words += (self._joiner(clause) if number else []) + clause
-            if self._rng.random() < 0.02:
+            if self._rng.random() < 0.01:
                 words += [(',', 'none'), *self._phrase('corrections', self._caveat)]
         return words + self._maybe(0.3, 'closers') + _STOP + self._maybe(0.12, 'remarks')
 

@@ -21,7 +21,8 @@ class Network(nn.Module):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.vocabulary = vocabulary
-        self.words = nn.Embedding(len(vocabulary.words), _EMBEDDING)
+        # Unknown words stay at zero and all others start near it, so that rare words act unknown.
+        self.words = nn.Embedding(len(vocabulary.words), _EMBEDDING, padding_idx=0)
         self.contexts = nn.Embedding(CONTEXTS, _EMBEDDING)
         widths = [_EMBEDDING + 2 * _HIDDEN * layer for layer in range(LAYERS + 1)]
         # One LSTM a direction: on a CPU that is far quicker than packing padded sequences.
@@ -32,7 +33,7 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(_DROPOUT)
         self.output = nn.Linear(widths[-1], OUTPUTS)
         with torch.no_grad():
-            self.words.weight *= 0.5
+            self.words.weight *= 0.05
             self.contexts.weight *= 0.3
             self.output.weight.normal_(std=0.01)
             self.output.bias.zero_()

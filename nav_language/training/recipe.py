@@ -12,11 +12,13 @@ from nav_language.language.tokens import NAME, tokenize
 from nav_language.training import corpora
 from nav_language.training.corpora import CREDITS, RUN_MAPS, Example, Passage
 from nav_language.training.templates import PHRASES
+from nav_language.training.towns import TownGenerator
 
 CORPORA = tuple(CREDITS)
 DEFAULT_EPOCHS = 12
 _EXAMPLES_A_BATCH = 8
-_BATCHES_WITHOUT_STREETS = 350
+_TOWN_ROUTES = 600
+_WARM_UP = 150  # Steps for each epoch that come first and learn tags alone, which is quick.
 _FEWEST_USES = 3
 
 
@@ -77,19 +79,19 @@ class Recipe:
         uses = Counter(t.word for passage in passages for e in passage for t in tokenize(e.text))
         words = {word for word, count in uses.items() if count >= _FEWEST_USES}
         if 'generated' in self.corpora:
-            texts = [path.read_text('utf-8') for path in PHRASES.iterdir()]
+            texts = [path.read_text('utf-8') for path in PHRASES.rglob('*.txt')]
             words |= {token.word for text in texts for token in tokenize(_unmarked(text))}
         words |= {token.word for token in framed(tokenize(_ALWAYS_KNOWN))}
         return Vocabulary([UNKNOWN, NAME, *sorted(words)])
 
     def batches(self, passages: list[Passage]) -> list[list[Example]]:
         """The street examples of every training step, those of a step being of similar length."""
-        if not passages:
-            return [[] for _ in range(self.epochs * _BATCHES_WITHOUT_STREETS)]
         rng = random.Random(self.seed)
-        batches = []
+        towns = TownGenerator(rng) if 'generated' in self.corpora else None
+        batches: list[list[Example]] = [[] for _ in range(self.epochs * _WARM_UP) if towns]
         for _ in range(self.epochs):
             examples = [each for passage in passages for each in corpora.regroup(passage, rng)]
+            examples += [towns.sample(rng) for _ in range(_TOWN_ROUTES)] if towns else []
             examples.sort(key=lambda example: len(example.text) * rng.uniform(0.7, 1.3))
             firsts = list(range(0, len(examples), _EXAMPLES_A_BATCH))
             rng.shuffle(firsts)
@@ -98,7 +100,7 @@ class Recipe:
 
 
 _ALWAYS_KNOWN = (
-    '1 m, 1 degree. 1 2 3 4 5 6 7 8 9 10 1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th '
+    '1 m, 1 degree. 180 1 2 3 4 5 6 7 8 9 10 1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th '
     'clockwise anticlockwise counterclockwise anti counter'
 )
 

@@ -10,6 +10,8 @@ from nav_language.training.templates import choose, draw
 
 Tagged = list[tuple[str, str]]
 _PIECE = re.compile(r'\{(\w+)(<?)\}|\[([^:\]]+):(\w+)\]|([^{\[]+)')
+_SIDED = ('keep', 'angle', 'degrees', 'sideways')
+_NOUNS = ('items', 'places', 'rooms', 'shops')
 _OPPOSITE = {'left': 'right', 'right': 'left'}
 _DISTANCE = (
     '((one|two|three|four|five|ten|twenty|2|3|1.5|40|two and a half) (metres|meters|m|feet)'
@@ -21,7 +23,7 @@ _FILLERS = {
     'length': _DISTANCE,
 }
 _SPINS = {'left': '(anticlockwise|counterclockwise|counter-clockwise|anti-clockwise)'}
-_DETERMINER = '(the|the|the|the|the|the|the|the|the|the|||||my|your|that|this|our)'
+_DETERMINER = '(the|the|the|the|the|the|the|the|the|the|||||||my|your|that|this|our)'
 _NEAR = "(by|near|next to|beside|nearest|closest to|that is by|(that's|which is) (near|next to))"
 
 
@@ -36,10 +38,12 @@ class SlotFiller:
     def fill(self, template: str, tag: str = 'none') -> Tagged:
         """Words with their tags; `tag` goes to those that no slot or mark speaks for."""
         tagged: Tagged = []
-        for slot, earlier, marked, mark, text in _PIECE.findall(choose(template, self._rng)):
+        pieces = _PIECE.findall(choose(template, self._rng))
+        plain = {'none'} if any(piece[0] in _SIDED for piece in pieces) else {'none', 'side'}
+        for slot, earlier, marked, mark, text in pieces:
             if slot:
                 filled = self._slot(slot, EARLIER if earlier else '')
-                tagged += [(word, tag if own == 'none' else own) for word, own in filled]
+                tagged += [(word, tag if own in plain else own) for word, own in filled]
             elif marked:
                 tagged += _tagged(marked, 'turn_around' if mark == 'around' else mark)
             else:
@@ -60,18 +64,19 @@ class SlotFiller:
         if slot == 'name':
             return _tagged(self._name(), 'none')
         text, tag = {
-            'way': (way, 'none'),
-            'lane': (way, 'none'),
-            'side': (_OPPOSITE[way], 'none'),
-            'spin': (_SPINS.get(way, 'clockwise'), 'none'),
+            'way': (way, 'side'),
+            'lane': (way, 'side'),
+            'side': (_OPPOSITE[way], 'side'),
+            'spin': (_SPINS.get(way, 'clockwise'), 'side'),
             'turn': (way, f'turn_{way}'),
-            'angle': ('(ninety degrees|45 degrees|a quarter turn)', f'turn_{way}'),
+            'angle': ('(ninety degrees|45 degrees|a quarter turn|180 degrees)', f'turn_{way}'),
             'degrees': ('(ninety|45|thirty|one eighty)', f'turn_{way}'),
             'forward': (_DISTANCE, 'forward'),
             'backward': (_DISTANCE, 'backward'),
             'sideways': (_DISTANCE, f'step_{way}'),
         }.get(slot) or (_FILLERS[slot], 'none')
-        if tag != 'none' and slot != 'turn' and rng.random() < 0.08:
+        tag += earlier
+        if tag not in ('none', 'side') and slot != 'turn' and rng.random() < 0.08:
             return self.fill('(about|roughly|exactly|around|another|just)') + self.fill(text, tag)
         return self.fill(text, tag)
 
@@ -100,6 +105,8 @@ class SlotFiller:
             return self.fill(f'{name} (number|||) (a|b|f|k|one|two|4|7|19|205)', tag)
         if roll < 0.09:
             name = f'{draw("modifiers", self._rng)} {name}'
+        elif roll < 0.14 and tag != 'none':  # A place that no map has may be called anything.
+            name = draw(self._rng.choice(_NOUNS), self._rng).split()[-1]
         return self.fill(_DETERMINER) + self.fill(name, tag)
 
     def _name(self) -> str:

@@ -73,16 +73,19 @@ def resample(line: Floats, spacing: float) -> Floats:
     return points_along(line, np.linspace(0, length, math.ceil(length / spacing) + 1))
 
 
+def gaps_to_segment(points: Floats, start: Floats, end: Floats) -> Floats:
+    offsets, chord = points - start, end - start
+    share = np.clip(offsets @ chord / max(chord @ chord, 1e-12), 0, 1)
+    return np.hypot(*(offsets - share[:, None] * chord).T)
+
+
 def corners(line: Floats, tolerance: float) -> Floats:
     """The points that keep a line's shape within `tolerance`, turning points included."""
     kept = {0, len(line) - 1}
     spans = [(0, len(line) - 1)]
     while spans:
         first, last = spans.pop()
-        offsets = line[first : last + 1] - line[first]
-        chord = offsets[-1]
-        share = np.clip(offsets @ chord / max(chord @ chord, 1e-12), 0, 1)
-        errors = np.hypot(*(offsets - share[:, None] * chord).T)
+        errors = gaps_to_segment(line[first : last + 1], line[first], line[last])
         if errors.max() > tolerance:
             worst = first + int(errors.argmax())
             kept.add(worst)

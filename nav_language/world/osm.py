@@ -1,8 +1,7 @@
 """OpenStreetMap files: the ways that a ground robot may use, and the things beside them."""
 
 import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,10 @@ import numpy as np
 import osmium
 
 from nav_language.files import blaming
-from nav_language.world.geometry import Floats, distances_along, resample
+from nav_language.world.geometry import Floats, resample
 from nav_language.world.landmark import Landmark
 from nav_language.world.projection import Projection
-from nav_language.world.streets import StreetGraph, Way
+from nav_language.world.streets import StreetGraph, ways_along
 from nav_language.world.world import World
 
 _ROADS = ('primary', 'secondary', 'tertiary')
@@ -33,7 +32,6 @@ _UNREMARKABLE = {
     *('yes', 'no', 'crossing', 'street_lamp', 'give_way', 'stop', 'turning_circle', 'switch'),
     *('signal', 'traffic_signals', 'waste_basket', 'bench', 'level_crossing'),
 }
-_STEP = 11.0
 _OUTLINE_STEP = 12.0
 _Position = tuple[float, float]
 
@@ -102,7 +100,19 @@ def read_osm(path: Path, datum: _Position | None = None) -> World:
     projection = Projection(*(datum or middle.tolist()))
 
     names = sorted({street.name for street in found.streets} - {''})
-    ways = list(_ways(found.streets, names, projection))
+    index_of = {name: index for index, name in enumerate(names)}
+    ways = list(
+        ways_along(
+            [
+                (
+                    projection.to_metres(street.positions),
+                    street.nodes,
+                    index_of.get(street.name, -1),
+                )
+                for street in found.streets
+            ]
+        )
+    )
     lines = defaultdict(list)
     for way in ways:
         lines[way.street].append(way.points)
@@ -111,27 +121,6 @@ def read_osm(path: Path, datum: _Position | None = None) -> World:
         _landmark(tags, projection.to_metres(positions)) for tags, positions in found.things
     ]
     return World(StreetGraph(ways, projection.to_metres(found.lights)), (*landmarks,), projection)
-
-
-def _ways(streets: list[_Street], names: list[str], projection: Projection) -> Iterator[Way]:
-    """Cut streets at their junctions, and space their points evenly."""
-    uses = Counter(node for street in streets for node in street.nodes)
-    landmark_index = {name: index for index, name in enumerate(names)}
-    new_places = itertools.count(max(uses) + 1)
-    for street in streets:
-        line = projection.to_metres(street.positions)
-        inner = [i for i, node in enumerate(street.nodes[1:-1], 1) if uses[node] > 1]
-        for first, last in itertools.pairwise([0, *inner, len(line) - 1]):
-            piece = line[first : last + 1]
-            points = resample(piece, _STEP) if distances_along(piece)[-1] else piece[[0, -1]]
-            between = itertools.islice(new_places, len(points) - 2)
-            steps = np.diff(points, axis=0)
-            yield Way(
-                points,
-                [street.nodes[first], *between, street.nodes[last]],
-                np.arctan2(steps[:, 1], steps[:, 0]),
-                landmark_index.get(street.name, -1),
-            )
 
 
 def _categories(tags: dict[str, str]) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """A street network as a graph of poses: a place on a way, facing one way along it."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,10 +13,21 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
-from nav_language.world.geometry import Flags, Floats, Indices, Pose, ahead_and_left, unit, wrap
+from nav_language.world.geometry import (
+    Flags,
+    Floats,
+    Indices,
+    Pose,
+    ahead_and_left,
+    distances_along,
+    resample,
+    unit,
+    wrap,
+)
 
-Mark = Literal['junction', 'light', 'end']
+Mark = Literal['junction', 'light', 'left turning', 'right turning', 'end']
 MAX_OFF_STREET = 40.0
+_STEP = 11.0
 _STRAIGHT_ON = math.radians(45)
 _LIGHT_RADIUS = 16.0
 
@@ -33,6 +46,24 @@ class Way:
     places: Sequence[int]
     yaws: Floats
     street: int = -1
+
+
+def ways_along(lines: Sequence[tuple[Floats, Sequence[int], int]]) -> Iterator[Way]:
+    """Cut lines at their junctions, and space their points evenly.
+
+    Args:
+        lines: Each has its points, an id for each point, and its `Way.street`.
+    """
+    uses = Counter(node for _, nodes, _ in lines for node in nodes)
+    new_places = itertools.count(max(uses) + 1)
+    for line, nodes, street in lines:
+        inner = [i for i, node in enumerate(nodes[1:-1], 1) if uses[node] > 1]
+        for first, last in itertools.pairwise([0, *inner, len(line) - 1]):
+            piece = line[first : last + 1]
+            points = resample(piece, _STEP) if distances_along(piece)[-1] else piece[[0, -1]]
+            places = [nodes[first], *itertools.islice(new_places, len(points) - 2), nodes[last]]
+            steps = np.diff(points, axis=0)
+            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street)
 
 
 class StreetGraph:
@@ -76,9 +107,12 @@ class StreetGraph:
         self.step: Floats = np.where(self.ahead < 0, 0, np.maximum(along, 0.1))
         self._tree = cKDTree(self.points)
         self.light = self._find_lights(traffic_lights)
+        left, right = self.turnings
         self.marks: dict[Mark, Flags] = {
             'junction': self.junction,
             'light': self.light,
+            'left turning': left & self.junction,
+            'right turning': right & self.junction,
             'end': self.ahead < 0,
         }
         self.next_marked = {mark: self._next_of(flags) for mark, flags in self.marks.items()}

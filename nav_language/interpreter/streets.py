@@ -1,0 +1,39 @@
+"""Directions on streets, followed by the lattice."""
+
+import numpy as np
+
+from nav_language.interpreter.decoding import decode, landmarks_along
+from nav_language.interpreter.lattice import Lattice
+from nav_language.interpreter.scene import Scene
+from nav_language.language.tokens import Token, distances_in
+from nav_language.route import Route, wording
+from nav_language.route.street import street_route, stretches
+from nav_language.world import Pose, StreetGraph, World
+from nav_language.world.geometry import Floats
+
+_WIDENINGS = (1, 2, 4)
+
+
+def follow_streets(
+    world: World, graph: StreetGraph, tokens: list[Token], scores: Floats, start: Pose, reach: float
+) -> tuple[Route, list[str]]:
+    """The likeliest route for the reader's scores, and reasons to doubt it.
+
+    Raises:
+        NoRouteError: The start is far from every street.
+    """
+    for widening in _WIDENINGS:
+        scene = Scene(world, graph, tokens, start, widening * reach)
+        lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
+        if not lattice.cramped:
+            break
+    decoded = decode(scene, lattice)
+    landmarks = landmarks_along(scene, decoded, world.landmarks)
+    route = street_route(world, graph, start, decoded.poses, landmarks, decoded.probability)
+    doubts = ['The streets on my map do not go on that far.'] if lattice.cramped else []
+    # The lattice knows bands of distance only, so check it against those that were said.
+    lengths = stretches(graph, decoded.poses)
+    for said in distances_in(tokens):
+        if not np.isclose(lengths, said, rtol=0.2, atol=10).any():
+            doubts.append(f'My route has no stretch of {wording.metres(said)}.')
+    return route, doubts

@@ -1,0 +1,113 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from places import box, hall
+
+from nav_language import Landmark, Pose
+from nav_language.driving import MODES, Driver, EmbeddedRobot, Motion, motions_of, simulate
+from nav_language.route.floor import Floor, FloorRouteBuilder
+from nav_language.route.planner import GridPlanner
+from nav_language.world.geometry import unit, winding, wrap
+
+POST = box('post', 4.9, 4.9, 5.1, 5.1)
+FLOOR = Floor(hall(10, 10), (POST,), 0.2)
+START = Pose(1.5, 5, 0)
+THERE = [Motion('travel', (Pose(3, 8, 0),)), Motion('turn', (Pose(3, 8, 1),), 1)]
+
+
+@settings(max_examples=25)
+@given(st.floats(0, math.tau), st.sampled_from(['left', 'right']), st.sampled_from(MODES))
+def test_the_track_keeps_the_side_of_even_a_thin_post(bearing, side, mode):
+    goal = Landmark('goal', POST.centre + 3 * unit([bearing]))
+    builder = FloorRouteBuilder(FLOOR, START)
+    builder.go_past(POST, side, builder.spot_at(goal))
+    builder.go(goal)
+    route = builder.finish(1)
+    progress, track = simulate(EmbeddedRobot(START, FLOOR.planner), route, mode)
+    assert progress.state == 'arrived'
+    assert winding(track, POST.centre) == pytest.approx(winding(route.path, POST.centre), abs=0.1)
+
+
+def test_no_goal_ends_where_it_has_already_been():
+    builder = FloorRouteBuilder(FLOOR, START)
+    builder.go_past(POST, 'left', START.point)
+    builder.come_back()
+    out, back = motions_of(builder.finish(1))
+    assert out.poses[-1].x > 5
+    assert back.poses[-1].distance_to(START) < 0.01
+
+
+@pytest.mark.parametrize('mode', MODES)
+def test_exact_moves_are_driven_as_said(mode):
+    builder = FloorRouteBuilder(FLOOR, START)
+    builder.turn(1.5 * math.pi)
+    builder.drive(-3)
+    builder.drive(0.05)
+    robot = EmbeddedRobot(START, FLOOR.planner)
+    motions = motions_of(builder.finish(1), mode)
+    progress, _ = simulate(robot, builder.finish(1), mode)
+    assert (motions[0].kind, motions[0].amount) == ('turn', 1.5 * math.pi)
+    assert progress.state == 'arrived'
+    assert (robot.pose.x, robot.pose.y, robot.pose.yaw) == pytest.approx((1.5, 7.95, -math.pi / 2))
+
+
+def test_walking_corrects_for_a_robot_that_overturns():
+    class Overturning(EmbeddedRobot):
+        def spin(self, angle):
+            super().spin(angle + math.copysign(0.06, angle))
+
+    builder = FloorRouteBuilder(FLOOR, Pose(1, 1, 0))
+    builder.turn(math.pi / 2)
+    builder.drive(8)
+    robot = Overturning(Pose(1, 1, 0), FLOOR.planner)
+    assert simulate(robot, builder.finish(1), 'actions')[0].state == 'arrived'
+    assert robot.pose.distance_to(Pose(1, 9)) < 0.2
+
+
+@pytest.mark.parametrize(('mode', 'cause'), [('waypoints', 'no path'), ('actions', 'in my way')])
+def test_an_obstacle_that_the_route_did_not_know_is_reported(mode, cause):
+    builder = FloorRouteBuilder(FLOOR, START)
+    builder.go(POST)
+    robot = EmbeddedRobot(START, GridPlanner(hall(10, 10, [(3, 0, 3.1, 10)])))
+    progress, track = simulate(robot, builder.finish(1), mode)
+    assert progress.state == 'failed'
+    assert cause in progress.cause
+    assert track[:, 0].max() < 3
+
+
+def test_success_far_from_the_goal_is_a_failure():
+    robot = EmbeddedRobot(START, None)
+    driver = Driver(robot)
+    driver.start(THERE)
+    driver.tick(robot.pose)
+    robot.cancel()
+    driver.tick(Pose(3, 6.5, 0))
+    assert (driver.progress.state, driver.progress.cause) == (
+        'failed',
+        'I ended up 1.5 metres short',
+    )
+    assert not robot.busy
+
+
+@given(st.lists(st.sampled_from(['start', 'stop', 'tick', 'tick', 'roll', 'finish']), max_size=25))
+def test_nothing_moves_between_a_stop_and_the_next_start(events):
+    robot = EmbeddedRobot(START, None)
+    driver = Driver(robot)
+    halted_at = robot.pose
+    for event in events:
+        if event == 'start':
+            driver.start(THERE)
+            halted_at = None
+        elif event == 'stop':
+            driver.stop()
+            halted_at = robot.pose
+        elif event == 'tick':
+            driver.tick(robot.pose)
+        else:
+            robot.advance(0.5 if event == 'roll' else 60)
+        assert halted_at is None or (robot.pose == halted_at and not driver.driving)
+        if driver.progress.state == 'arrived':
+            assert np.allclose([*robot.pose.point, wrap(robot.pose.yaw - 1)], [3, 8, 0])

@@ -1,0 +1,86 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from places import write_tile_corpus
+
+torch = pytest.importorskip('torch')
+
+from nav_language import FileError
+from nav_language.interpreter.reader import Vocabulary, framed
+from nav_language.interpreter.steps import TAGS
+from nav_language.language.tokens import tokenize
+from nav_language.training import fitting
+from nav_language.training.api import cross_validate_run
+from nav_language.training.generator import Generator
+from nav_language.training.network import Network
+from nav_language.training.recipe import Recipe
+from nav_language.training.slots import SlotFiller
+from nav_language.training.templates import PHRASES, lines_of
+
+GENERATOR = Generator()
+
+
+@pytest.fixture(scope='module')
+def recipe(tmp_path_factory):
+    return Recipe(write_tile_corpus(tmp_path_factory.mktemp('data')), ('map2seq',), epochs=2)
+
+
+def test_numpy_reads_as_torch_does_whatever_the_padding():
+    vocabulary = Vocabulary(['<unknown>', 'go', 'left', 'right'])
+    torch.manual_seed(0)
+    network = Network(vocabulary).eval()
+    torch.nn.init.normal_(network.output.weight)
+    utterances = [framed(tokenize(text)) for text in ('left', 'go left and go right then')]
+    expected = network([vocabulary.encode(tokens, indoors=True) for tokens in utterances])
+    for tokens, row in zip(utterances, expected.detach().numpy(), strict=True):
+        scores = network.export().read(tokens, indoors=True)
+        assert np.hstack([scores.lattice, scores.tags]) == pytest.approx(
+            row[: len(tokens)], abs=1e-4
+        )
+
+
+def test_every_phrase_fills_to_known_tags():
+    rng = random.Random(0)
+    for path in PHRASES.glob('*.txt'):
+        for line in lines_of(path.stem):
+            assert line.count('(') == line.count(')'), line
+            assert {tag for _, tag in SlotFiller(rng, indoors=True).fill(line)} <= set(TAGS), line
+
+
+@settings(max_examples=300)
+@given(st.integers())
+def test_generated_distances_are_tagged_on_their_amounts(seed):
+    sample = GENERATOR.sample(random.Random(seed))
+    for token, tag in zip(sample.tokens, sample.tags, strict=True):
+        assert tag in TAGS
+        assert tag not in ('forward', 'backward') or token.word == '<distance>'
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
+    def interrupt(done, steps, loss):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(fitting, '_CHECKPOINT_SECONDS', 0)
+    checkpoint, steps = tmp_path / 'checkpoint', []
+    with pytest.raises(KeyboardInterrupt):
+        fitting.fit(recipe, checkpoint, interrupt)
+    with pytest.raises(FileError, match='other settings'):
+        fitting.fit(replace(recipe, seed=1), checkpoint)
+    resumed = fitting.fit(recipe, checkpoint, lambda done, *_: steps.append(done))
+    assert steps == [3, 4, 5, 6]
+    assert list(resumed.card['corpora']) == ['run', 'generated']
+    for name, array in fitting.fit(recipe).reader.weights.items():
+        assert np.array_equal(resumed.reader.weights[name], array)
+
+
+def test_folds_learn_left_from_right_on_a_map_that_they_never_saw(recipe, tmp_path):
+    figures, predictions = cross_validate_run(
+        replace(recipe, without=('map2seq', 'generated'), epochs=60), tmp_path
+    )
+    assert figures == {'sentence': 100, 'paragraph': 100}
+    assert len(predictions) == 24
