@@ -138,8 +138,9 @@ def test_a_start_off_the_floor_gets_a_question(interpreter, start):
 
 
 WORDS = st.sampled_from(
-    ['go to', 'the sofa', 'the bed', 'kitchen', 'chair', 'past', 'on its left', 'turn', 'right', 'then',
-     'back', '1 m', '0 m', '99999 km', '45 degrees', 'face', 'via', 'by', 'nearest', 'keep', ',']
+    ['go to', 'the sofa', 'the bed', 'kitchen', 'chair', 'past', 'on its left', 'turn', 'right',
+     'then', 'back', '1 m', '0 m', '99999 km', '45 degrees', 'face', 'via', 'by',
+     'nearest', 'keep', ',']
 )  # fmt: skip
 
 

@@ -80,7 +80,8 @@ def test_noises_are_dropped_but_asides_are_kept():
 @pytest.mark.parametrize(
     'text',
     ['stop', 'STOP!!', 'no no, stop', 'Robot, halt now', 'stop at once', 'stop right there',
-     'wait', 'could you stop', 'stop going to the fridge', 'stop. At the door is a cat', "don't move"],
+     'wait', 'could you stop', 'stop going to the fridge', 'stop. At the door is a cat',
+     "don't move"],
 )  # fmt: skip
 def test_stop(text):
     assert is_stop(text)
@@ -88,8 +89,8 @@ def test_stop(text):
 
 @pytest.mark.parametrize(
     'text',
-    ['stop at the fridge', 'Wait for me in the kitchen', 'stop just by the sofa', 'go left and stop',
-     "don't stop", 'stopwatch', ''],
+    ['stop at the fridge', 'Wait for me in the kitchen', 'stop just by the sofa',
+     'go left and stop', "don't stop", 'stopwatch', ''],
 )  # fmt: skip
 def test_not_stop(text):
     assert not is_stop(text)
@@ -112,6 +113,12 @@ INDEX = NameIndex([box(name, 0, 0, 1, 1) for name in NAMES], indoors=True)
 )
 def test_whole_names_are_linked(text, named):
     assert [NAMES[i] for token in INDEX.link(tokenize(text)) for i in token.landmarks] == named
+
+
+def test_measures_and_ordinals_are_not_rooms_called_by_a_number():
+    index = NameIndex([box(name, 0, 0, 1, 1) for name in ('1', '205')], indoors=True)
+    tokens = index.link(tokenize('first go one metre, then to one and to two oh five'))
+    assert [token.said for token in tokens if token.landmarks] == ['one', 'two oh five']
 
 
 def test_short_and_misspelt_names_never_change_a_number():

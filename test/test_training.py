@@ -9,13 +9,19 @@ from places import write_tile_corpus
 
 torch = pytest.importorskip('torch')
 
-from nav_language import FileError
+from nav_language import FileError, Pose
+from nav_language.interpreter.decoding import decode
+from nav_language.interpreter.lattice import Lattice
+from nav_language.interpreter.moves import MOVES
 from nav_language.interpreter.reader import Vocabulary, framed
+from nav_language.interpreter.scene import LATTICE_SCORES, Scene
 from nav_language.interpreter.steps import TAGS
 from nav_language.language.tokens import tokenize
 from nav_language.training import fitting
 from nav_language.training.api import cross_validate_run
+from nav_language.training.corpora import Streets
 from nav_language.training.generator import Generator
+from nav_language.training.mirroring import can_mirror, mirror_pose, mirror_streets, mirror_tokens
 from nav_language.training.network import Network
 from nav_language.training.recipe import Recipe
 from nav_language.training.slots import SlotFiller
@@ -58,6 +64,21 @@ def test_generated_distances_are_tagged_on_their_amounts(seed):
     for token, tag in zip(sample.tokens, sample.tags, strict=True):
         assert tag in TAGS
         assert tag not in ('forward', 'backward') or token.word == '<distance>'
+
+
+def test_a_mirrored_route_keeps_its_poses(town):
+    streets, start, tokens = Streets.of(town), Pose(30, 100, 0), tokenize('on turn left')
+    ends = []
+    for world, graph, pose, words in [
+        (town, streets.graph, start, tokens),
+        (*mirror_streets(streets), mirror_pose(start), mirror_tokens(tokens)),
+    ]:
+        scene, scores = Scene(world, graph, words, pose, 600), np.zeros((3, LATTICE_SCORES))
+        scores[range(3), [MOVES.index(move) for move in ('light 2', words[-1].word, 'end 1')]] = 30
+        lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
+        ends.append(decode(scene, lattice).poses)
+    assert ends[0] == ends[1]
+    assert not can_mirror(tokenize('stop right there'))
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):

@@ -66,10 +66,10 @@ class NameIndex:
         self._streets: _Table = defaultdict(set)
         for index, landmark in enumerate(landmarks):
             for name in (landmark.name, *landmark.aliases):
-                self._add_name(index, _keys(name), landmark.kind == 'street')
+                self._add_name(index, self._keys(name), landmark.kind == 'street')
             for category in landmark.categories:
                 for words in (category, *_CATEGORY_WORDS.get(category, ())):
-                    for part in _runs(_keys(words)):
+                    for part in _runs(self._keys(words)):
                         if _distinctive(part):
                             self._categories[''.join(part)].add(index)
         self._sorted_keys = sorted({*self._whole, *self._parts, *self._categories, *self._streets})
@@ -80,7 +80,7 @@ class NameIndex:
         Indoors only whole names count. On streets so do parts of names, kinds of place and slight
         misspellings, since the lattice weighs them against the rest of the route.
         """
-        keys = [_key(token) for token in tokens]
+        keys = [_key(token, self._indoors) for token in tokens]
         if not self._indoors:
             keys = _spell_out_compass(keys)
         linked: list[Token] = []
@@ -108,18 +108,19 @@ class NameIndex:
 
     def ending_with(self, words: str) -> tuple[int, ...]:
         """Landmarks that the words are short for, as "table" is for "coffee table"."""
-        key = ''.join(_keys(words))
+        key = ''.join(self._keys(words))
         return tuple(
             index
             for index in sorted(self._parts.get(key, ()))
             if any(
-                ''.join(_unnumbered(_keys(name))).endswith(key) for name in self._names_of(index)
+                ''.join(_unnumbered(self._keys(name))).endswith(key)
+                for name in self._names_of(index)
             )
         )
 
     def resembling(self, words: str) -> tuple[int, ...]:
         """Landmarks that may have been meant by an unknown name; never one of another number."""
-        keys = _keys(words)
+        keys = self._keys(words)
         for size in range(1, len(keys)):
             if found := self._whole.get(''.join(keys[size:])):
                 return tuple(sorted(found))
@@ -127,11 +128,14 @@ class NameIndex:
             found = {
                 index
                 for index in self._whole[match]
-                if any(_labels(_keys(name)) == _labels(keys) for name in self._names_of(index))
+                if any(_labels(self._keys(name)) == _labels(keys) for name in self._names_of(index))
             }
             if found:
                 return tuple(sorted(found))
         return ()
+
+    def _keys(self, name: str) -> tuple[str, ...]:
+        return _keys_of(name, self._indoors)
 
     def _names_of(self, index: int) -> tuple[str, ...]:
         landmark = self._landmarks[index]
@@ -218,9 +222,11 @@ def _same_name(first: Token, second: Token) -> Token | None:
     return replace(first, word=NAME, said=said, link=Link.THING, landmarks=shared)
 
 
-def _key(token: Token) -> str:
+def _key(token: Token, indoors: bool) -> str:
     if token.quantity:
-        return f'#{token.quantity.value:.12g}#'
+        # People say "33 Street" for "33rd Street", but "first" never means the room called "1".
+        loose = token.quantity.kind == 'ordinal' and not indoors
+        return f'#{token.quantity.value:.12g}{"number" if loose else token.quantity.kind}#'
     word = token.said
     if word in _SKIPPED:
         return ''
@@ -229,8 +235,8 @@ def _key(token: Token) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _keys(name: str) -> tuple[str, ...]:
-    keys = (_key(token) for token in tokenize(name) if token.word not in PUNCTUATION)
+def _keys_of(name: str, indoors: bool) -> tuple[str, ...]:
+    keys = (_key(token, indoors) for token in tokenize(name) if token.word not in PUNCTUATION)
     return tuple(key for key in keys if key)
 
 

@@ -165,6 +165,9 @@ class _Scanner:
             return float(word.replace(',', '' if thousands else '.'))
         if word in _DIGITS and self._peek(1) in _TENS:
             return 100 * _DIGITS[self._next()] + (self._below_hundred() or 0)  # "one eighty"
+        if word in _DIGITS and self._peek(1) == 'oh' and self._peek(2) in _DIGITS:
+            hundreds, _, units = self._next(), self._next(), self._next()
+            return 100 * _DIGITS[hundreds] + _DIGITS[units]
         if word == 'a' and self._peek(1) in _SCALES:
             self._next()
         value: float | None = 1 if self._peek() in _SCALES else self._below_hundred()

@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,6 +22,7 @@ from nav_language.language.tokens import Token
 from nav_language.language.words import spoken_words
 from nav_language.training.corpora import Example
 from nav_language.training.generator import Generator
+from nav_language.training.mirroring import can_mirror, mirror_pose, mirror_streets, mirror_tokens
 from nav_language.training.network import Network
 from nav_language.training.objective import route_loss
 from nav_language.training.recipe import Recipe
@@ -29,9 +31,9 @@ from nav_language.world.geometry import Indices
 Progress = Callable[[int, int, float], None]
 """Called after each step with the steps done, the steps in all, and the loss."""
 
-_LEARNING_RATES = (1e-2, 3e-3)  # For the words, and for the rest.
+_LEARNING_RATES = (7e-3, 3e-3)  # For the words, and for the rest.
 _GENERATED_A_BATCH = 48
-_WORD_DROPOUT, _NAME_DROPOUT = 0.05, 0.25
+_INDOOR_DROPOUT, _STREET_DROPOUT, _NAME_DROPOUT = 0.05, 0.08, 0.25
 _STREET_TAG_WEIGHT = 0.1
 _CHECKPOINT_SECONDS = 30
 _IGNORED = -100
@@ -63,8 +65,8 @@ class _Trainer:
         self._recipe = recipe
         self._generator = Generator() if 'generated' in recipe.corpora else None
         others = [each for each in network.parameters() if each is not network.words.weight]
-        groups = [{'params': [network.words.weight]}, {'params': others}]
-        self._optimizer = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
+        groups: list[dict[str, Any]] = [{'params': [network.words.weight]}, {'params': others}]
+        self._optimizer = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
 
     def step(self, step: int, steps: int, examples: Sequence[Example]) -> float:
         # All chance is drawn from the step's number, so that a resumed run ends the same.
@@ -108,7 +110,7 @@ class _Trainer:
         return [self._recipe.card, self.network.vocabulary.words]
 
     def _learn_routes(self, examples: Sequence[Example], rng: random.Random) -> float:
-        scenes = [_scene(example, punctuated=rng.random() < 0.5) for example in examples]
+        scenes = [_scene(example, rng) for example in examples]
         scores = self.network([self._encode(scene.tokens, False, rng) for scene in scenes])
         lattice_scores = scores[..., :LATTICE_SCORES]
         gradient = np.zeros(lattice_scores.shape, np.float32)
@@ -138,18 +140,24 @@ class _Trainer:
     ) -> tuple[Indices, Indices]:
         """Hide some words, so that the reader learns what to do with those it never saw."""
         words, contexts = self.network.vocabulary.encode(tokens, indoors=indoors)
+        usual = _INDOOR_DROPOUT if indoors else _STREET_DROPOUT
         for index, token in enumerate(tokens):
-            share = _NAME_DROPOUT if token.landmarks else _WORD_DROPOUT
+            share = _NAME_DROPOUT if token.landmarks else usual
             if not token.word.startswith('<') and rng.random() < share:
                 words[index] = 0
         return words, contexts
 
 
-def _scene(example: Example, *, punctuated: bool) -> Scene:
+def _scene(example: Example, rng: random.Random) -> Scene:
+    """Half of the time without punctuation, as speech comes, and half of the time mirrored."""
     streets = example.streets
-    text = example.text if punctuated else ' '.join(spoken_words(example.text))
+    text = example.text if rng.random() < 0.5 else ' '.join(spoken_words(example.text))
     tokens, reach = link_on_streets(text, streets.names, example.start)
-    return Scene(streets.world, streets.graph, framed(tokens), example.start, reach)
+    tokens = framed(tokens)
+    if rng.random() < 0.5 and can_mirror(tokens):
+        world, graph = mirror_streets(streets)
+        return Scene(world, graph, mirror_tokens(tokens), mirror_pose(example.start), reach)
+    return Scene(streets.world, streets.graph, tokens, example.start, reach)
 
 
 def _tag_loss(scores: torch.Tensor, tags: Sequence[Sequence[str]]) -> torch.Tensor:

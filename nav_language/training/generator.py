@@ -29,6 +29,7 @@ _CLAUSES = {
     'caveats': 7,
     'obstacles': 2,
 }
+_CHATTER = {'chatter': 10, 'chores': 8, 'company': 1, 'remarks': 2}
 _INDOOR_SHARE = 0.8
 _STRAY_LINKS = (Link.THING, Link.PART_OF_NAME, Link.PART_OF_NAME, Link.CATEGORY)
 
@@ -83,35 +84,52 @@ class _Composer:
         self._indoors = indoors
 
     def utterance(self) -> Tagged:
-        roll = self._rng.random()
-        if roll < 0.2:
-            return self._chatter()
-        if roll > 0.8:
-            request = self._phrase(self._rng.choice(('requests', 'requests', 'side_requests')))
-            return self._maybe(0.1, 'remarks') + _STOP + request + self._maybe(0.1, 'closers')
-        if roll > 0.785:
-            thoughts = self._rng.choice(('second_thoughts', 'corrections'))
-            return self._sometimes(0.5, self._directions) + self._phrase(thoughts, self._caveat)
-        if roll > 0.76:
-            return self._fill('{go} (please|||)')
-        if roll < 0.24:
-            return self._sometimes(0.3, self._directions) + self._phrase('stop', 'stop')
-        if roll < 0.26:
-            *words, (last, _) = self._phrase('unfinished')
-            return [*self._sometimes(0.3, self._directions), *words, (last, 'unfinished')]
-        if roll < 0.275:
-            return self._phrase(self._rng.choice(('additions', 'answers', 'continuations')))
-        if roll < 0.305:
-            ending = self._rng.choice(('additions', 'additions', 'answers'))
-            return self._phrase('go') + _STOP + self._phrase(ending)
-        return self._directions()
+        shares: dict[Callable[[], Tagged], float] = {
+            self._directions: 43,
+            self._request: 20,
+            self._chatter: 21,
+            self._stop: 4,
+            self._amended: 3,
+            self._bare_place: 2.5,
+            self._unfinished: 2,
+            self._fragment: 1.5,
+            self._second_thoughts: 1.5,
+            self._junk: 1.5,
+        }
+        return self._rng.choices(list(shares), list(shares.values()))[0]()
+
+    def _request(self) -> Tagged:
+        request = self._any('requests', 'requests', 'side_requests')
+        return self._maybe(0.1, 'remarks') + _STOP + request + self._maybe(0.1, 'closers')
+
+    def _stop(self) -> Tagged:
+        return self._after_directions(0.3) + self._phrase('stop', 'stop')
+
+    def _amended(self) -> Tagged:
+        return self._phrase('go') + _STOP + self._any('additions', 'additions', 'answers')
+
+    def _bare_place(self) -> Tagged:
+        return self._fill('{go} (please|||)')
+
+    def _unfinished(self) -> Tagged:
+        *words, (last, _) = self._phrase('unfinished')
+        return [*self._after_directions(0.3), *words, (last, 'unfinished')]
+
+    def _fragment(self) -> Tagged:
+        return self._any('additions', 'answers', 'continuations')
+
+    def _second_thoughts(self) -> Tagged:
+        name = self._rng.choice(('second_thoughts', 'corrections'))
+        return self._after_directions(0.5) + self._phrase(name, self._caveat)
+
+    def _junk(self) -> Tagged:
+        return self._phrase('junk') + self._maybe(0.4, 'junk')
 
     def _chatter(self) -> Tagged:
         words = self._maybe(0.15, 'openers')
         for _ in range(self._rng.choice((1, 1, 1, 2))):
             words += (
-                self._phrase(self._rng.choices(('chatter', 'chores', 'remarks'), (5, 4, 1))[0])
-                + _STOP
+                self._phrase(self._rng.choices(list(_CHATTER), list(_CHATTER.values()))[0]) + _STOP
             )
         return words + self._maybe(0.1, 'closers')
 
@@ -123,7 +141,11 @@ class _Composer:
             beyond = {'wayfinding': 'other', 'caveats': self._caveat, 'obstacles': self._caveat}
             tag = beyond.get(name, 'none')
             clause = self._phrase(name, tag)
-            words += (self._joiner(clause) if number else []) + clause
+            if number and tag != 'none' and self._rng.random() < 0.7:
+                words += self._fill('(||||,|,|.|but|, but|and)')
+            elif number:
+                words += self._joiner(clause)
+            words += clause
             if self._rng.random() < 0.01:
                 words += [(',', 'none'), *self._phrase('corrections', self._caveat)]
         return words + self._maybe(0.3, 'closers') + _STOP + self._maybe(0.12, 'remarks')
@@ -143,8 +165,11 @@ class _Composer:
     def _caveat(self) -> str:
         return 'other' if self._indoors else 'caveat'
 
-    def _sometimes(self, share: float, compose: Callable[[], Tagged]) -> Tagged:
-        return compose() + _STOP if self._rng.random() < share else []
+    def _after_directions(self, share: float) -> Tagged:
+        return self._directions() + _STOP if self._rng.random() < share else []
+
+    def _any(self, *names: str) -> Tagged:
+        return self._phrase(self._rng.choice(names))
 
     def _maybe(self, share: float, name: str) -> Tagged:
         return self._phrase(name) if self._rng.random() < share else []

@@ -15,7 +15,7 @@ from nav_language.training.templates import PHRASES
 from nav_language.training.towns import TownGenerator
 
 CORPORA = tuple(CREDITS)
-DEFAULT_EPOCHS = 12
+DEFAULT_EPOCHS = 10
 _EXAMPLES_A_BATCH = 8
 _TOWN_ROUTES = 600
 _WARM_UP = 150  # Steps for each epoch that come first and learn tags alone, which is quick.

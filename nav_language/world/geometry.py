@@ -75,7 +75,7 @@ def resample(line: Floats, spacing: float) -> Floats:
 
 def gaps_to_segment(points: Floats, start: Floats, end: Floats) -> Floats:
     offsets, chord = points - start, end - start
-    share = np.clip(offsets @ chord / max(chord @ chord, 1e-12), 0, 1)
+    share = np.clip(offsets @ chord / max(float(chord @ chord), 1e-12), 0, 1)
     return np.hypot(*(offsets - share[:, None] * chord).T)
 
 

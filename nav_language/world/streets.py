@@ -79,6 +79,8 @@ class StreetGraph:
     """
 
     def __init__(self, ways: Sequence[Way], traffic_lights: Floats) -> None:
+        self.ways = ways
+        self.traffic_lights = traffic_lights
         sizes = np.array([2 * len(way.points) for way in ways])
         self.way: Indices = np.repeat(np.arange(len(ways)), sizes)
         self.points: Floats = np.concatenate(
