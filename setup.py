@@ -34,7 +34,7 @@ setup(
         'scipy>=1.8',
     ],
     extras_require={
-        'train': ['torch>=2.4', 'tqdm'],
+        'train': ['threadpoolctl', 'torch>=2.4', 'tqdm'],
         'test': ['hypothesis', 'pytest'],
     },
     entry_points={

@@ -78,7 +78,7 @@ def finite_number(value: Any, what: str) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if isinstance(value, bool) or not math.isfinite(number):
-        shown = f'"{value[:40]}"' if isinstance(value, str) else type(value).__name__
+        shown = f'a {type(value).__name__}' if isinstance(value, list | dict) else f'{value!r:.40}'
         raise ValueError(f'{what} must be a finite number, not {shown}')
     return number
 

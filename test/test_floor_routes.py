@@ -103,6 +103,21 @@ def test_paths_keep_clear_and_actions_retrace_them(flat, interpreter, stops, yaw
     assert (walked, wrap(pose.yaw - route.end.yaw)) == pytest.approx((route.length, 0), abs=1e-5)
 
 
+def test_a_map_with_no_floor_yet_is_prepared_and_refuses():
+    with pytest.raises(NoRouteError, match='open floor'):
+        builder_on(hall(2, 2, [(0, 0, 2, 2)]), [TABLE], Pose(1, 1, 0))
+
+
+def test_a_landmark_off_the_map_is_unreachable():
+    builder = FloorRouteBuilder(OPEN_FLOOR, Pose(1, 1, 0))
+    for kind in ('object', 'room'):
+        for far in (box('shed', 50, 50, 52, 52, kind), box('shed', -52, 3, -50, 5, kind)):
+            with pytest.raises(NoRouteError, match='no way to the shed'):
+                builder.go(far)
+            with pytest.raises(NoRouteError, match='no room to pass the shed'):
+                builder.go_past(far, 'left', None)
+
+
 def test_corners_keep_a_turning_point():
     line = np.array([[0, 0], [1, 0], [3, 0], [2, 0.0]])
     assert corners(line, 0.1).tolist() == [[0, 0], [3, 0], [2, 0]]

@@ -28,6 +28,7 @@ def named(route):
         ('Go to the fridge.', ['fridge']),
         ('Would you pop over to the couch, please?', ['sofa']),
         ('Stop at the stove.', ['stove']),
+        ('Go to\nthe fridge', ['fridge']),
         ('Bedroom.', ['bedroom']),
         ('Visit the desk, the sink and then the bed.', ['desk', 'sink', 'bed']),
         ('Go to the kitchen, but first go to the bedroom.', ['bedroom', 'kitchen']),
@@ -115,7 +116,15 @@ def test_a_question_names_the_problem_and_moves_nothing(interpreter, say, text, 
 
 @pytest.mark.parametrize(
     'text',
-    ['', '[BLANK_AUDIO]', 'Thank you.', 'the', 'I went to the kitchen earlier', 'Turn on the TV'],
+    [
+        '',
+        '[BLANK_AUDIO]',
+        'Thank you.',
+        'the',
+        'grazie mille',
+        'I went to the kitchen earlier',
+        'Turn on the TV',
+    ],
 )
 def test_chatter_changes_nothing(interpreter, text):
     answer = interpreter.interpret(text, START)

@@ -37,9 +37,17 @@ def test_straight_on_crosses_junctions(town):
 
 def test_every_osm_format_gives_the_same_world(town, town_file, tmp_path):
     (tmp_path / 'town.osm.gz').write_bytes(gzip.compress(town_file.read_bytes()))
-    with osmium.SimpleWriter(str(tmp_path / 'town.osm.pbf')) as writer:
-        for item in osmium.FileProcessor(str(town_file)):
-            writer.add(item)
+    writer = osmium.SimpleWriter(str(tmp_path / 'town.osm.pbf'))
+
+    class Copier(osmium.SimpleHandler):
+        def node(self, node):
+            writer.add_node(node)
+
+        def way(self, way):
+            writer.add_way(way)
+
+    Copier().apply_file(str(town_file))
+    writer.close()
     for name in ('town.osm.gz', 'town.osm.pbf'):
         other = load_world(tmp_path / name, datum=DATUM)
         assert np.array_equal(other.ground.points, town.ground.points)

@@ -101,6 +101,8 @@ class Interpreter:
             else:
                 route = self._follow_steps(reading, start, grounder, always_move)
         except NoRouteError as error:
+            if _only_strange_words(tokens, reading):
+                return Answer('stay')
             return Answer('ask', f'{error} Where should I go?', continues=reading.continues)
         answer = self._decide(route, grounder.doubts, always_move)
         return replace(answer, continues=reading.continues)
@@ -135,6 +137,13 @@ def _read_steps(tokens: list[Token], scores: Scores) -> Reading:
     probabilities = softmax(scores.tags[len(OPENING) : -len(CLOSING)].astype(float), axis=1)
     tags = [TAGS[index] for index in probabilities.argmax(axis=1)]
     return assemble(tokens, tags, math.prod(probabilities.max(axis=1).tolist()))
+
+
+def _only_strange_words(tokens: list[Token], reading: Reading) -> bool:
+    """With no verb and no known name, words are likelier noise than an unknown place."""
+    said = ' '.join(token.said for token in tokens)
+    bare = [(step.kind, step.token.said) for step in reading.steps] == [('go', said)]
+    return bare and not any(token.landmarks for token in tokens)
 
 
 def _cannot_follow(reading: Reading) -> str:

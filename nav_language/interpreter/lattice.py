@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nav_language.interpreter.moves import FIRST_TURN, MOVES, Operators
+from nav_language.interpreter.moves import MOVES, Operators
 from nav_language.interpreter.scene import Potentials
 from nav_language.world.geometry import Flags, Floats
 
@@ -34,11 +34,10 @@ class Lattice:
             np.divide(moved, self._totals[word], out=self.beliefs[word + 1])
         self.log_weight = float(np.log(self._totals).sum())
 
-    @property
-    def cramped(self) -> bool:
-        """Whether some word wants to walk on, and mostly finds nowhere to walk to."""
-        walking = self._potentials.mixtures[:, 1:FIRST_TURN].sum(axis=1)
-        return bool((walking - self._survivals > _MOSTLY).any())
+    def falls_short(self, moves: slice) -> bool:
+        """Whether some word calls for one of some moves, and the streets mostly have none."""
+        wanted = self._potentials.mixtures[:, moves].sum(axis=1)
+        return bool((wanted - self._survivals > _MOSTLY).any())
 
     def within(self, poses: Flags) -> 'Lattice':
         """The part of this lattice that keeps to some poses, which are numbered anew."""

@@ -28,6 +28,8 @@ MOVES = (
     *('left', 'right', 'bear left', 'bear right', 'around'),
 )
 FIRST_TURN = MOVES.index('left')
+WALKS = slice(1, FIRST_TURN)
+COUNTED_WALKS = slice(MOVES.index('junction 1'), MOVES.index('end 1'))
 _ONE_CROSSING = 23.0
 _MOST_STEPS = 60
 _Entries = tuple[Indices, Indices, Indices, Floats]

@@ -14,9 +14,10 @@ from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.geometry import Floats
 
 LATTICE_SCORES = len(MOVES) + LAYOUT_CHECKS + LANDMARK_CHECKS
+LONGEST_REACH = 3000.0
 _CHECKS = slice(len(MOVES), len(MOVES) + LAYOUT_CHECKS)
 _BOUND = 4.0  # Unbounded checks make training unstable.
-_BASE_REACH, _REACH_A_WORD, _REACH_A_STREET, _LONGEST_REACH = 430.0, 2.0, 250.0, 3000.0
+_BASE_REACH, _REACH_A_WORD, _REACH_A_STREET = 430.0, 2.0, 250.0
 _STREET_NAME_RADIUS = 1200.0
 
 
@@ -35,7 +36,7 @@ def link_on_streets(text: str, names: NameIndex, start: Pose) -> tuple[list[Toke
     streets = {token.landmarks for token in wide if token.link == Link.STREET}
     measured = sum(distances_in(tokens))
     reach = _BASE_REACH + _REACH_A_WORD * len(tokens) + _REACH_A_STREET * len(streets) + measured
-    reach = min(reach, _LONGEST_REACH)
+    reach = min(reach, LONGEST_REACH)
     return names.link(tokens, names.around(start.point, reach + 60)), reach
 
 

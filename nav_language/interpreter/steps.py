@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from nav_language.language.tokens import NAME, Token
 from nav_language.language.words import PUNCTUATION
@@ -27,6 +27,9 @@ TAGS = (
     *STEP_KINDS,
     *(kind + EARLIER for kind in STEP_KINDS),
 )
+_NEGATIONS = {'not', 'dont', 'never', 'without', 'avoid', 'avoiding', 'except', 'minus'}
+_NEGATION_SCOPE = 4
+_SCOPE_ENDS = {*PUNCTUATION, 'then', 'mind', 'forget', 'worry'}
 _NOT_FOLLOWED = ('other', 'caveat')
 
 
@@ -100,7 +103,24 @@ def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) ->
                 steps.append(latest)
     sides = [token.said for tag, token in phrases if tag == 'side']
     leftover += sides[sum(step.kind.endswith(('left', 'right')) for step in steps) :]
+    leftover += _overlooked(tokens, tags)
     return Reading(frozenset(tags) - {'none'}, steps, leftover, confidence)
+
+
+def _overlooked(tokens: Sequence[Token], tags: Sequence[str]) -> Iterator[str]:
+    """Words that change a step beside them too much to trust a reader that passed them over."""
+    for index, (token, tag) in enumerate(zip(tokens, tags, strict=True)):
+        if tag != 'none':
+            continue
+        if token.word in _NEGATIONS:
+            scope = range(index + 1, min(index + 1 + _NEGATION_SCOPE, len(tokens)))
+            for end in takewhile(lambda each: tokens[each].word not in _SCOPE_ENDS, scope):
+                if tags[end].rstrip(EARLIER) in STEP_KINDS:
+                    yield ' '.join(each.said for each in tokens[index : end + 1])
+        elif token.quantity and token.quantity.kind == 'number' and token.word != 'one':
+            neighbours = tags[max(index - 1, 0) : index + 2]
+            if any(each.rstrip(EARLIER) in DRIVES for each in neighbours):  # "two metres fifty"
+                yield token.said
 
 
 def _phrases(tokens: Sequence[Token], tags: Sequence[str]) -> Iterator[tuple[str, Token]]:

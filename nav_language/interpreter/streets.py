@@ -4,14 +4,15 @@ import numpy as np
 
 from nav_language.interpreter.decoding import decode, landmarks_along
 from nav_language.interpreter.lattice import Lattice
-from nav_language.interpreter.scene import Scene
+from nav_language.interpreter.moves import COUNTED_WALKS, WALKS
+from nav_language.interpreter.scene import LONGEST_REACH, Scene
 from nav_language.language.tokens import Token, distances_in
 from nav_language.route import Route, wording
 from nav_language.route.street import street_route, stretches
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.geometry import Floats
 
-_WIDENINGS = (1, 2, 4)
+_MOST_WORK = 400_000  # Poses times words, past which a wider search would take seconds.
 
 
 def follow_streets(
@@ -22,15 +23,19 @@ def follow_streets(
     Raises:
         NoRouteError: The start is far from every street.
     """
-    for widening in _WIDENINGS:
-        scene = Scene(world, graph, tokens, start, widening * reach)
+    widest = min(4 * reach, LONGEST_REACH)
+    while True:
+        scene = Scene(world, graph, tokens, start, reach)
         lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
-        if not lattice.cramped:
+        costly = len(scene.window) * len(tokens) > _MOST_WORK
+        if reach >= widest or costly or not lattice.falls_short(WALKS):
             break
+        reach = min(2 * reach, widest)
     decoded = decode(scene, lattice)
     landmarks = landmarks_along(scene, decoded, world.landmarks)
     route = street_route(world, graph, start, decoded.poses, landmarks, decoded.probability)
-    doubts = ['The streets on my map do not go on that far.'] if lattice.cramped else []
+    short = lattice.falls_short(COUNTED_WALKS)
+    doubts = ['The streets on my map do not go on that far.'] if short else []
     # The lattice knows bands of distance only, so check it against those that were said.
     lengths = stretches(graph, decoded.poses)
     for said in distances_in(tokens):

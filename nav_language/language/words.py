@@ -11,7 +11,7 @@ _NOISES = (
 _ANNOTATION = re.compile(rf'\[[^\[\]]*\]|\(\s*(?:\w+ )?(?:in)?(?:{_NOISES})\w*(?: \w+)?\s*\)')
 _WORD = re.compile(
     r'\d+/\d+|\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+|,\d\d?(?![\d,]))?'
-    r'|(?<![\w.])\.\d+|[^\W\d_]+|[,.;:!?\n]'
+    r'|(?<![\w.])\.\d+|[^\W\d_]+|[,.;:!?]'
 )
 _SYMBOLS = (
     (re.compile('([¼½¾])'), r' \1'),
@@ -22,7 +22,7 @@ _SYMBOLS = (
     (re.compile(r'\b(dr|mr|mrs|ms|st|ave|[we])\.(?= \w)'), r'\1'),
 )
 _HESITATIONS = {'um', 'umm', 'uh', 'uhh', 'uhm', 'er', 'erm', 'hmm', 'hm', 'ah'}
-_SPELLINGS = {';': '.', '!': '.', '?': '.', '\n': '.', ':': ','}
+_SPELLINGS = {';': '.', '!': '.', '?': '.', ':': ','}
 
 
 def split_words(text: str) -> list[str]:

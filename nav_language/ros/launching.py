@@ -40,6 +40,7 @@ def node(name: str, arguments: Mapping[str, str], **parameters: Any) -> Node:
         parameters=[arguments['params_file'], overrides],
         remappings=[('/tf', 'tf'), ('/tf_static', 'tf_static')],
         ros_arguments=['--log-level', arguments['log_level']],
+        additional_env={'OPENBLAS_NUM_THREADS': '1'},  # More would only take cores from Nav2.
         output='screen',
         on_exit=Shutdown(),
     )

@@ -13,7 +13,6 @@ from nav_language.world import Landmark, OccupancyGrid, Pose
 from nav_language.world.geometry import Floats, distances_along, wrap, yaw_of
 
 _ALREADY_THERE = 0.15
-_LONGEST_STRAIGHT = 2000.0
 
 
 class Floor:
@@ -110,9 +109,11 @@ class FloorRouteBuilder:
 
     def drive(self, distance: float) -> None:
         pose = self._oriented()
-        checked = math.copysign(min(abs(distance), _LONGEST_STRAIGHT), distance)
+        grid = self._planner.grid
+        across_the_map = math.hypot(*grid.cells.shape) * grid.resolution
+        checked = math.copysign(min(abs(distance), across_the_map), distance)
         room = self._planner.clearance_along(pose.point, pose.advanced(checked).point)
-        resolution = self._planner.grid.resolution
+        resolution = grid.resolution
         tight = room < max(min(self._planner.radius, room[0]) - resolution / 2, resolution / 4)
         if tight.any():
             possible = wording.metres(round(abs(checked) * tight.argmax() / len(room), 1))

@@ -25,15 +25,17 @@ def train(recipe: Recipe, output: Path | str, *, progress: bool = False, line: i
     Raises:
         NavLanguageError: torch is missing, or the data or the output cannot be used.
     """
-    require('torch', _INSTALL)
-    bars = require('tqdm', _INSTALL)
+    _require_extra()
+    from threadpoolctl import threadpool_limits
+    from tqdm import tqdm
+
     from nav_language.training.fitting import fit
 
     output = Path(output)
     if output.is_dir() or not output.parent.is_dir():
         raise FileError(output, 'the model must be a file in a folder that exists')
     checkpoint = output.with_name(f'{output.name}.checkpoint')
-    with bars.tqdm(desc=output.stem, position=line, mininterval=2, disable=not progress) as bar:
+    with tqdm(desc=output.stem, position=line, mininterval=2, disable=not progress) as bar:
 
         def report(done: int, steps: int, loss: float) -> None:
             if bar.total is None:
@@ -41,7 +43,8 @@ def train(recipe: Recipe, output: Path | str, *, progress: bool = False, line: i
             bar.set_postfix(loss=f'{loss:.2f}', refresh=False)
             bar.update()
 
-        fit(recipe, checkpoint, report).save(output)
+        with threadpool_limits(1):  # Small matrices gain nothing, and folds share the cores.
+            fit(recipe, checkpoint, report).save(output)
     checkpoint.unlink(missing_ok=True)
     return load_model(output)
 
@@ -60,7 +63,7 @@ def cross_validate_run(
     """
     if recipe.data is None:
         raise NavLanguageError('give the data folder')
-    require('torch', _INSTALL)
+    _require_extra()
     read_run(recipe.data, RUN_MAPS[0])
     fold = partial(_fold, recipe, recipe.data, folder, spoken, progress)
     with multiprocessing.get_context('spawn').Pool(len(RUN_MAPS), _prepare_worker) as pool:
@@ -68,7 +71,15 @@ def cross_validate_run(
     return score_run(recipe.data, predictions), predictions
 
 
+def _require_extra() -> None:
+    for module in ('torch', 'threadpoolctl', 'tqdm'):
+        require(module, _INSTALL)
+
+
 def _prepare_worker() -> None:
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers itself.
 
 

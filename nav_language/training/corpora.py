@@ -117,7 +117,7 @@ def regroup(passage: Passage, rng: random.Random) -> list[Example]:
     while passage:
         count = rng.choice(_SENTENCES_AT_ONCE)
         group, passage = passage[:count], passage[count:]
-        text = '\n'.join(example.text for example in group)
+        text = ' ; '.join(example.text for example in group)
         route = np.concatenate([example.route for example in group])
         examples.append(Example(group[0].streets, text, group[0].start, route))
     return examples

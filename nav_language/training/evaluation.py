@@ -30,7 +30,7 @@ def predict_run(root: Path, name: str, model: Model, *, spoken: bool = False) ->
 
     def route_for(sentences: Sequence[Record]) -> list[TilePose]:
         start = sentences[0]['route'][0]
-        text = _heard('\n'.join(sentence['text'] for sentence in sentences), spoken)
+        text = _heard(' '.join(sentence['text'] for sentence in sentences), spoken)
         route = interpreter.interpret(text, tiles.pose(start), always_move=True).route
         return tiles.tile_route(start, route.graph_poses if route else ())
 

@@ -41,7 +41,7 @@ _IGNORED = -100
 
 def fit(recipe: Recipe, checkpoint: Path | None = None, progress: Progress | None = None) -> Model:
     """Train from scratch, or from where `checkpoint` left off if that file exists."""
-    torch.set_num_threads(1)  # The matrices are too small to gain from more.
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     passages = recipe.passages()

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray['np.floating[Any]']  # Quoted for NumPy 1.21.
+Indices: TypeAlias = NDArray['np.integer[Any]']
 Flags = NDArray[np.bool_]
 _Angle = TypeVar('_Angle', float, Floats)
 

@@ -53,10 +53,12 @@ class OccupancyGrid:
         cells = np.stack(self.index(polygon), axis=-1)
         low = np.maximum(cells.min(axis=0), 0)
         height, width = np.maximum(np.minimum(cells.max(axis=0) + 1, self.cells.shape) - low, 0)
+        if not height or not width:
+            return np.array([], int), np.array([], int)
         image = Image.new('1', (int(width), int(height)))
         outline = [(int(column), int(row)) for row, column in cells - low]
         ImageDraw.Draw(image).polygon([*outline, outline[0]], fill=1, outline=1)
-        rows, columns = np.nonzero(np.array(image, bool).reshape(height, width))
+        rows, columns = np.nonzero(np.array(image, bool))
         return rows + low[0], columns + low[1]
 
     def free(self) -> Flags:
