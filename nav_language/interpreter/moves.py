@@ -14,7 +14,7 @@ from nav_language.world.streets import Mark
 
 _BANDS = np.array([0, 15, 35, 65, 125, 250])
 _BAND_OF_METRE = np.searchsorted(_BANDS, np.arange(_BANDS[-1]), side='right')
-_COUNTS: dict[Mark, int] = {
+MOST_COUNTED: dict[Mark, int] = {
     'junction': 5,
     'light': 4,
     'left turning': 3,
@@ -24,7 +24,7 @@ _COUNTS: dict[Mark, int] = {
 MOVES = (
     'stay',
     *(f'walk up to {metres} m' for metres in _BANDS[1:]),
-    *(f'{mark} {count + 1}' for mark, most in _COUNTS.items() for count in range(most)),
+    *(f'{mark} {count + 1}' for mark, most in MOST_COUNTED.items() for count in range(most)),
     *('left', 'right', 'bear left', 'bear right', 'around'),
 )
 FIRST_TURN = MOVES.index('left')
@@ -84,7 +84,7 @@ def build_operators(graph: StreetGraph, window: Indices) -> Operators:
     local[window] = own = np.arange(len(window))
     stay = (own, own, np.zeros_like(own), np.ones(len(own)))
     parts = [stay, _walks(graph, window, local), _turns(graph, window, local)]
-    parts += [_counted(graph, window, local, mark) for mark in _COUNTS]
+    parts += [_counted(graph, window, local, mark) for mark in MOST_COUNTED]
     sources, targets, moves, weights = (np.concatenate(each) for each in zip(*parts, strict=True))
     return Operators(len(window), sources, targets, moves, weights)
 
@@ -113,7 +113,7 @@ def _counted(graph: StreetGraph, window: Indices, local: Indices, mark: Mark) ->
     """To the first, second and so on of the marked poses ahead; close ones count as one."""
     following, gaps = graph.next_marked[mark]
     following, gaps = local[following[window]], gaps[window]
-    first, most = MOVES.index(f'{mark} 1'), _COUNTS[mark]
+    first, most = MOVES.index(f'{mark} 1'), MOST_COUNTED[mark]
     sources: Indices = np.arange(len(window))
     targets = sources
     counts = np.zeros(len(window), int)

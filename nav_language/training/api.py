@@ -2,6 +2,7 @@
 
 import multiprocessing
 import signal
+import threading
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -78,8 +79,10 @@ def _require_extra() -> None:
 
 def _prepare_worker() -> None:
     from threadpoolctl import threadpool_limits
+    from tqdm import tqdm
 
     threadpool_limits(1)
+    tqdm.set_lock(threading.RLock())  # Its own lock would leak when a worker is ended.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers itself.
 
 

@@ -27,7 +27,7 @@ _CLAUSES = {
     'return': 3,
     'wayfinding': 5,
     'caveats': 7,
-    'obstacles': 2,
+    'obstacles': 4,
 }
 _CHATTER = {'chatter': 10, 'chores': 8, 'company': 1, 'remarks': 2}
 _INDOOR_SHARE = 0.8
@@ -106,7 +106,12 @@ class _Composer:
         return self._after_directions(0.3) + self._phrase('stop', 'stop')
 
     def _amended(self) -> Tagged:
-        return self._phrase('go') + _STOP + self._any('additions', 'additions', 'answers')
+        ending = self._any('additions', 'additions', 'answers')
+        return (
+            self._phrase('go')
+            + _STOP
+            + [(w, 'none' if tag == 'more' else tag) for w, tag in ending]
+        )
 
     def _bare_place(self) -> Tagged:
         return self._fill('{go} (please|||)')
@@ -134,7 +139,7 @@ class _Composer:
         return words + self._maybe(0.1, 'closers')
 
     def _directions(self) -> Tagged:
-        words = self._maybe(0.05, 'continuations') or self._maybe(0.12, 'remarks') + _STOP
+        words = self._maybe(0.05, 'continuations') or self._aside() + _STOP
         words += self._maybe(0.3, 'openers')
         for number in range(self._rng.choice((*[1] * 11, *[2] * 6, 3, 3, 5))):
             name = self._rng.choices(list(_CLAUSES), list(_CLAUSES.values()))[0]
@@ -148,7 +153,10 @@ class _Composer:
             words += clause
             if self._rng.random() < 0.01:
                 words += [(',', 'none'), *self._phrase('corrections', self._caveat)]
-        return words + self._maybe(0.3, 'closers') + _STOP + self._maybe(0.12, 'remarks')
+        return words + self._maybe(0.3, 'closers') + _STOP + self._aside()
+
+    def _aside(self) -> Tagged:
+        return self._maybe(0.1, 'remarks') or self._maybe(0.06, 'chatter')
 
     def _joiner(self, clause: Tagged) -> Tagged:
         """ "Go to A and keep B on your left" passes B first, so a later pass needs a "then"."""

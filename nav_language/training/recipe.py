@@ -17,7 +17,7 @@ from nav_language.training.towns import TownGenerator
 CORPORA = tuple(CREDITS)
 DEFAULT_EPOCHS = 10
 _EXAMPLES_A_BATCH = 8
-_TOWN_ROUTES = 600
+_TOWN_ROUTES = 750
 _WARM_UP = 150  # Steps for each epoch that come first and learn tags alone, which is quick.
 _FEWEST_USES = 3
 
@@ -106,4 +106,4 @@ _ALWAYS_KNOWN = (
 
 
 def _unmarked(text: str) -> str:
-    return text.translate(str.maketrans('()[]|', '     '))
+    return text.translate(str.maketrans('()[]|\n', '     ;'))
