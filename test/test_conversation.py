@@ -20,6 +20,7 @@ from nav_language.demo import START
         (['go to the chair', 'the one by the desk'], 'To the chair'),
         (['go to the wardrob', 'yes please'], 'To the wardrobe'),
         (['go to the piano', 'go to the bed'], 'To the bed'),
+        (['go to the piano', 'pass the sofa on its left'], 'Past the sofa on its left'),
     ],
 )
 def test_later_utterances_replace_or_complete_earlier_ones(interpreter, utterances, description):
@@ -45,6 +46,13 @@ def test_an_addition_under_way_does_not_replay_or_drop_steps(interpreter):
     conversation = Conversation(interpreter)
     conversation.hear('go to the bed', START)
     assert conversation.hear('and then the sink', Pose(3.5, 4, 1)).outcome == 'ask'
+
+
+def test_an_early_addition_counts_from_where_the_directions_were_given(interpreter):
+    conversation = Conversation(interpreter)
+    conversation.hear('go forward one metre', START)
+    route = conversation.hear('and then turn left', START.advanced(0.2)).route
+    assert route.end.distance_to(START) == pytest.approx(1)
 
 
 def test_the_robots_own_replies_are_ignored_but_a_repeated_order_is_not(interpreter):

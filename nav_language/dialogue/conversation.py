@@ -23,6 +23,18 @@ class _Directions:
     start: Pose
     answer: Answer
 
+    def takes(self, addition: Answer) -> bool:
+        """Whether an utterance belongs to these directions rather than replacing them."""
+        qualifies = addition.only_passes and self.answer.outcome == 'move'
+        belongs = addition.continues or qualifies or self.answer.unfinished
+        return belongs and addition.outcome != 'stop'
+
+    def joined_with(self, addition: str) -> str:
+        joint = ', '
+        if self.answer.unfinished:
+            joint = ' ' if self.answer.outcome == 'ask' else ' then '
+        return f'{self.text.rstrip(".!?… ")}{joint}{addition}'
+
 
 class Conversation:
     """New directions replace the old, unless they plainly add to them or answer a question."""
@@ -68,13 +80,13 @@ class Conversation:
                 waiting = replace(current.answer, unfinished=unfinished, guess=guess)
                 self._current = replace(current, answer=waiting)
             return answer
-        if current and answer.outcome != 'stop' and (answer.continues or current.answer.unfinished):
-            if current.answer.outcome == 'move' and not _still_at(current.start, pose):
-                self.forget()
-                return _MOVED_ON
-            cut_short = current.answer.outcome == 'ask' and current.answer.unfinished
-            joint = ' ' if cut_short else ' then ' if current.answer.unfinished else ', '
-            text = f'{current.text.rstrip(".!?… ")}{joint}{text}'
+        if current and current.takes(answer):
+            if current.answer.outcome == 'move':
+                if not _still_at(current.start, pose):
+                    self.forget()
+                    return _MOVED_ON
+                pose = current.start  # Turns and distances count from where they were said.
+            text = current.joined_with(text)
             answer = self._interpret(text, pose)
         return self._remember(text, pose, answer)
 

@@ -18,6 +18,7 @@ class Answer:
         reply: A sentence to speak, or nothing.
         guess: With "ask", the route that the question offers, if any. Never drive it unasked.
         continues: The words seem to add to earlier directions.
+        only_passes: They say what to pass but not where to go, as if of a route in force.
         unfinished: More words seem to be coming.
     """
 
@@ -26,6 +27,7 @@ class Answer:
     route: Route | None = None
     guess: Route | None = None
     continues: bool = False
+    only_passes: bool = False
     unfinished: bool = False
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nav_language.interpreter.steps import DRIVES, PLACE_KINDS, TURNS, Step
+from nav_language.interpreter.steps import DRIVES, PLACE_KINDS, TURNS, Reading, Step
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
 from nav_language.route import Side, wording
@@ -59,10 +59,12 @@ class Grounder:
                     onward = builder.spot_at(nearest)
                 builder.go_past(landmark, _SIDES.get(step.kind), onward)
 
-    def doubt_unknown(self, steps: Sequence[Step]) -> None:
-        """Note the places that the map lacks, for a route that is found by other means."""
-        places = [step.token for step in steps if step.kind in PLACE_KINDS]
+    def doubt_unchecked(self, reading: Reading) -> None:
+        """Note what the lattice takes no account of: unknown places, and caveats."""
+        places = [step.token for step in reading.steps if step.kind in PLACE_KINDS]
         self.doubts += [_unknown(place) for place in places if not place.landmarks]
+        if 'caveat' in reading.tags:
+            self.doubts.append('I could not follow all of that.')
 
     def _candidates(self, step: Step) -> list[Landmark]:
         found = self._named(step.token)

@@ -85,27 +85,25 @@ class Interpreter:
         if 'stop' in reading.tags and 'other' not in reading.tags:
             return STOPPED
         if 'unfinished' in reading.tags and not always_move:
-            return Answer('ask', 'Where to?', continues=reading.continues, unfinished=True)
-        if reading.tags <= {'more', 'side'}:
-            return Answer('stay', continues=reading.continues, unfinished=reading.continues)
-        grounder = Grounder(self.world, self._names)
-        try:
-            if isinstance(self._ground, StreetGraph) and 'other' in reading.tags:
-                route, doubts = follow_streets(
-                    self.world, self._ground, framed(tokens), scores.lattice, start, reach
-                )
-                grounder.doubts += doubts
-                grounder.doubt_unknown(reading.steps)
-                if 'caveat' in reading.tags:
-                    grounder.doubts.append('I could not follow all of that.')
-            else:
-                route = self._follow_steps(reading, start, grounder, always_move)
-        except NoRouteError as error:
-            if _only_strange_words(tokens, reading):
-                return Answer('stay')
-            return Answer('ask', f'{error} Where should I go?', continues=reading.continues)
-        answer = self._decide(route, grounder.doubts, always_move)
-        return replace(answer, continues=reading.continues)
+            answer = Answer('ask', 'Where to?', unfinished=True)
+        elif reading.tags <= {'more', 'side'}:
+            answer = Answer('stay', unfinished=reading.continues)
+        else:
+            grounder = Grounder(self.world, self._names)
+            try:
+                if isinstance(self._ground, StreetGraph) and 'other' in reading.tags:
+                    route, doubts = follow_streets(
+                        self.world, self._ground, framed(tokens), scores.lattice, start, reach
+                    )
+                    grounder.doubts += doubts
+                    grounder.doubt_unchecked(reading)
+                else:
+                    route = self._follow_steps(reading, start, grounder, always_move)
+                answer = self._decide(route, grounder.doubts, always_move)
+            except NoRouteError as error:
+                noise = _only_strange_words(tokens, reading)
+                answer = Answer('stay') if noise else Answer('ask', f'{error} Where should I go?')
+        return replace(answer, continues=reading.continues, only_passes=reading.only_passes)
 
     def _follow_steps(
         self, reading: Reading, start: Pose, grounder: Grounder, always_move: bool

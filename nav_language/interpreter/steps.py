@@ -66,9 +66,12 @@ class Reading:
     @property
     def continues(self) -> bool:
         """Whether it makes more sense as an addition to the last directions than on its own."""
-        if self.steps:
-            return 'more' in self.tags or all(step.kind.startswith('pass') for step in self.steps)
-        return not self.tags.isdisjoint(('more', 'near', 'nearest'))
+        cues = ('more',) if self.steps else ('more', 'near', 'nearest')
+        return not self.tags.isdisjoint(cues)
+
+    @property
+    def only_passes(self) -> bool:
+        return bool(self.steps) and all(step.kind.startswith('pass') for step in self.steps)
 
 
 def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) -> Reading:

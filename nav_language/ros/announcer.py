@@ -12,10 +12,9 @@ from nav_language.output.records import route_record
 from nav_language.ros import messages
 from nav_language.ros.markers import markers_of
 from nav_language.ros.messages import COMMAND_TOPIC, LATCHED, QUEUE, json_message
+from nav_language.ros.requests import RequestId
 from nav_language.route import Route
 from nav_language.world import World
-
-RequestId = str | int | None
 
 
 class Announcer:

@@ -1,12 +1,12 @@
 """Transcripts, a map and a pose in; routes, replies and commands for the navigator out."""
 
 import itertools
+import math
 import threading
 import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -20,26 +20,15 @@ from nav_language.interpreter.answer import STOPPED, Answer
 from nav_language.interpreter.interpreter import Interpreter
 from nav_language.interpreter.model import load_model
 from nav_language.language.keywords import is_stop
-from nav_language.ros.announcer import Announcer, RequestId
+from nav_language.ros.announcer import Announcer
 from nav_language.ros.localisation import locator_for
 from nav_language.ros.messages import LATCHED, PROGRESS_TOPIC, QUEUE, grid_from, json_content
+from nav_language.ros.requests import Request
 from nav_language.ros.settings import InterpreterSettings, declare, world_from
 from nav_language.route import Route
 from nav_language.world import Pose, World, read_landmarks
 
 _LONGEST_WAIT = 10.0
-
-
-@dataclass(frozen=True)
-class _Request:
-    """`serial` rises with every utterance; `name` is the id that goes out."""
-
-    serial: int
-    name: RequestId
-    text: str
-    spoken: bool = True
-    preview: bool = False
-    heard_at: float = field(default_factory=time.monotonic)
 
 
 class InterpreterNode(Node):
@@ -55,11 +44,11 @@ class InterpreterNode(Node):
         self._conversation: Conversation | None = None
         self._no_map = f'no map has come on {self.resolve_topic_name("map")}'
         self._maps_received = 0
-        self._question_ends = float('inf')
+        self._question_ends = math.inf
         self._serials = itertools.count(1)
         self._lock = threading.RLock()  # Guards the two below, and the order of what goes out.
         self._last_stop = 0
-        self._driving: _Request | None = None
+        self._driving: Request | None = None
 
         if settings.map_file:
             self._adopt(world_from(settings))
@@ -84,29 +73,17 @@ class InterpreterNode(Node):
 
     def _on_speech(self, message: String) -> None:
         serial = next(self._serials)
-        self._take(_Request(serial, f'speech-{serial}', message.data))
+        self._take(Request(serial, f'speech-{serial}', message.data))
 
     def _on_request(self, message: String) -> None:
-        name = None
+        content = {}
         try:
             content = json_content(message)
-            name, text, preview = (
-                content.get('id'),
-                content.get('text'),
-                content.get('preview', False),
-            )
-            if set(content) - {'version', 'id', 'text', 'preview'}:
-                raise NavLanguageError(
-                    'a request has only the fields version, id, text and preview'
-                )
-            if not isinstance(text, str) or not isinstance(preview, bool):
-                raise NavLanguageError('a request needs a text, and preview must be true or false')
+            self._take(Request.from_program(next(self._serials), content))
         except NavLanguageError as error:
-            self._out.status(name, 'failed', cause=str(error))
-            return
-        self._take(_Request(next(self._serials), name, text, spoken=False, preview=preview))
+            self._out.status(content.get('id'), 'failed', cause=str(error))
 
-    def _take(self, request: _Request) -> None:
+    def _take(self, request: Request) -> None:
         if not request.preview and is_stop(request.text):
             with self._lock:
                 self._last_stop = request.serial
@@ -176,7 +153,7 @@ class InterpreterNode(Node):
         self._out.markers(None, world)
         self._out.status(None, 'idle')
 
-    def _interpret(self, request: _Request, pose: Pose | NavLanguageError) -> None:
+    def _interpret(self, request: Request, pose: Pose | NavLanguageError) -> None:
         conversation = self._conversation
         if conversation is None or not isinstance(pose, Pose):
             self._refuse(request, self._no_map if conversation is None else str(pose))
@@ -185,13 +162,7 @@ class InterpreterNode(Node):
             self._refuse(request, 'I was too busy to answer in time')
             return
         if request.preview:
-            answer = conversation.interpreter.interpret(request.text, pose)
-            self._out.route(
-                request.name, answer.route, conversation.interpreter.world, preview=True
-            )
-            self._out.status(
-                request.name, 'previewed', cause=None if answer.route else answer.reply
-            )
+            self._preview(request, conversation.interpreter, pose)
             return
         if request.heard_at > self._question_ends:
             self._forget()
@@ -202,13 +173,18 @@ class InterpreterNode(Node):
             elif not request.spoken:
                 self._out.status(request.name, 'stopped')
 
-    def _refuse(self, request: _Request, cause: str) -> None:
+    def _preview(self, request: Request, interpreter: Interpreter, pose: Pose) -> None:
+        answer = interpreter.interpret(request.text, pose)
+        self._out.route(request.name, answer.route, interpreter.world, preview=True)
+        self._out.status(request.name, 'previewed', cause=None if answer.route else answer.reply)
+
+    def _refuse(self, request: Request, cause: str) -> None:
         if not self._out.echoes.heard(request.text):
             self._out.status(request.name, 'failed', cause=cause)
             if not request.preview:
                 self._out.say(f'I cannot take directions now: {cause}.')
 
-    def _publish(self, request: _Request, answer: Answer) -> None:
+    def _publish(self, request: Request, answer: Answer) -> None:
         if answer.outcome == 'stay':
             if not request.spoken:
                 self._out.status(request.name, 'ignored')
@@ -216,7 +192,7 @@ class InterpreterNode(Node):
         self._command(request.serial, answer.route)
         asking = answer.outcome == 'ask'
         self._question_ends = time.monotonic() + (
-            self._settings.answer_timeout if asking else float('inf')
+            self._settings.answer_timeout if asking else math.inf
         )
         if self._conversation:
             self._out.route(request.name, answer.route, self._conversation.interpreter.world)
@@ -243,10 +219,10 @@ class InterpreterNode(Node):
             self._driving = None
 
     def _forget(self) -> None:
-        self._question_ends = float('inf')
+        self._question_ends = math.inf
         if self._conversation:
             self._conversation.forget()
 
     def _forget_unless_busy(self) -> None:
-        if self._driving is None and self._question_ends == float('inf'):
+        if self._driving is None and self._question_ends == math.inf:
             self._forget()
