@@ -13,7 +13,7 @@
 
     # Interpreter
     model_file: ''            # Instead of the shipped model
-    min_confidence: 0.6       # Below this the robot asks
+    min_confidence: 0.7       # Below this the robot asks
     answer_timeout: 30.0      # Seconds for which a question stays open
 
     # Navigator

@@ -29,11 +29,12 @@ def named(route):
         ('Would you pop over to the couch, please?', ['sofa']),
         ('Stop at the stove.', ['stove']),
         ('Go to\nthe fridge', ['fridge']),
+        ('Go to the sink and stop at the fridge.', ['sink', 'fridge']),
         ('Bedroom.', ['bedroom']),
         ('Visit the desk, the sink and then the bed.', ['desk', 'sink', 'bed']),
         ('Go to the kitchen, but first go to the bedroom.', ['bedroom', 'kitchen']),
         ('Head for the fridge via the study.', ['study', 'fridge']),
-        ('I left my keys on the table. Go to the wardrobe.', ['wardrobe']),
+        ('The battery is low. Go to the charger.', ['charging dock']),
         ('Go to the dock.', ['charging dock']),
         ('Go to the fridge and stop at the fridge.', ['fridge']),
     ],
@@ -77,6 +78,12 @@ def test_turns_and_distances(interpreter, say, text, end):
     pose = interpreter.interpret(say(text), START).route.end
     assert (pose.x, pose.y) == pytest.approx(end[:2])
     assert wrap(pose.yaw - math.radians(end[2])) == pytest.approx(0, abs=1e-9)
+
+
+@SPOKEN
+def test_a_place_that_is_only_mentioned_is_no_stop(interpreter, say):
+    answer = interpreter.interpret(say('I left my keys on the table. Go to the wardrobe.'), START)
+    assert named(answer.route or answer.guess) == ['wardrobe']
 
 
 def test_out_and_back(interpreter):
@@ -190,11 +197,16 @@ def test_street_directions(outdoors, say, text, end):
     assert math.dist(route.end.point, end) < 20
 
 
-def test_the_search_grows_for_long_blocks(tmp_path):
+@pytest.mark.parametrize(
+    ('text', 'end'),
+    [
+        ('Go three blocks, turn left and stop at the next light.', (780, 520)),
+        ('Turn left at the third light.', (780, 260)),
+    ],
+)
+def test_the_search_grows_for_long_blocks(tmp_path, text, end):
     sprawl = Interpreter(load_world(write_town(tmp_path / 'a.osm', block=260), datum=DATUM))
-    text = 'Go three blocks, turn left and stop at the next light.'
-    route = sprawl.interpret(text, Pose(30, 260, 0)).route
-    assert math.dist(route.end.point, (780, 520)) < 20
+    assert math.dist(sprawl.interpret(text, Pose(30, 260, 0)).route.end.point, end) < 20
 
 
 def test_street_routes_name_the_landmarks_that_they_pass(outdoors):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import expit
 
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import FIRST_TURN
@@ -18,6 +19,7 @@ from nav_language.world.geometry import Flags, Floats, Indices
 SAME_PLACE = 25.0
 _LIKELY_POSES = 60
 _CANDIDATES = 3
+_BLUR = 4.0
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def _likely_ends(scene: Scene, belief: Floats) -> Iterator[tuple[int, float]]:
     gaps = cdist(scene.graph.points[poses], scene.graph.points[poses])
     aligned = scene.graph.forward[poses] @ scene.graph.forward[poses].T > 0.8
     near = gaps < SAME_PLACE
-    agreement = near * (1 + aligned) + 0.4 * np.exp(-gaps / 15)
+    agreement = expit((SAME_PLACE - gaps) / _BLUR) * (1 + aligned)
     gains = agreement @ belief[likely]
     for _ in range(_CANDIDATES):
         best = gains.argmax()

@@ -1,6 +1,5 @@
 """The entry point: an utterance and a pose in, a route or a question out."""
 
-import math
 from dataclasses import replace
 
 from scipy.special import softmax
@@ -9,9 +8,9 @@ from nav_language.errors import NavLanguageError
 from nav_language.interpreter.answer import STOPPED, Answer
 from nav_language.interpreter.grounding import Grounder, RouteBuilder
 from nav_language.interpreter.model import Model, load_model
-from nav_language.interpreter.reader import CLOSING, OPENING, Scores, framed
+from nav_language.interpreter.reader import CLOSING, OPENING, framed
 from nav_language.interpreter.scene import link_on_streets
-from nav_language.interpreter.steps import TAGS, Reading, assemble
+from nav_language.interpreter.steps import Reading, read_steps
 from nav_language.interpreter.streets import follow_streets
 from nav_language.language.keywords import is_stop
 from nav_language.language.names import NameIndex
@@ -25,7 +24,7 @@ from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
 
 MAX_CHARACTERS = 2000
 MAX_STEPS = 30
-DEFAULT_MIN_CONFIDENCE = 0.6
+DEFAULT_MIN_CONFIDENCE = 0.7
 _LONGEST_QUOTE = 80
 
 
@@ -81,7 +80,8 @@ class Interpreter:
         if not tokens:
             return Answer('stay')
         scores = self._reader.read(framed(tokens), indoors=self.world.indoors)
-        reading = _read_steps(tokens, scores)
+        tag_scores = scores.tags[len(OPENING) : -len(CLOSING)].astype(float)
+        reading = read_steps(tokens, softmax(tag_scores, axis=1))
         if 'stop' in reading.tags and 'other' not in reading.tags:
             return STOPPED
         if 'unfinished' in reading.tags and not always_move:
@@ -127,14 +127,8 @@ class Interpreter:
             offer = f'Is this right: {_lowered(route.description)}?'
             return Answer('ask', ' '.join([*dict.fromkeys(doubts), offer]), guess=route)
         if not route.legs:
-            return Answer('stop', 'I am already there.')
+            return Answer('stop', 'That leaves me where I am.')
         return Answer('move', f'On my way: {_lowered(route.description)}.', route)
-
-
-def _read_steps(tokens: list[Token], scores: Scores) -> Reading:
-    probabilities = softmax(scores.tags[len(OPENING) : -len(CLOSING)].astype(float), axis=1)
-    tags = [TAGS[index] for index in probabilities.argmax(axis=1)]
-    return assemble(tokens, tags, math.prod(probabilities.max(axis=1).tolist()))
 
 
 def _only_strange_words(tokens: list[Token], reading: Reading) -> bool:

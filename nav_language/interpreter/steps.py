@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 
 from nav_language.language.tokens import NAME, Token
 from nav_language.language.words import PUNCTUATION
+from nav_language.world.geometry import Floats
 
 EARLIER = '<'
 """Ends the tag of a step that runs before the one said ahead of it: "to A via B"."""
@@ -30,6 +31,11 @@ TAGS = (
 _NEGATIONS = {'not', 'dont', 'never', 'without', 'avoid', 'avoiding', 'except', 'minus'}
 _NEGATION_SCOPE = 4
 _SCOPE_ENDS = {*PUNCTUATION, 'then', 'mind', 'forget', 'worry'}
+_ORDER_WORDS = {
+    *('first', 'before', 'beforehand', 'prior', 'after', 'once', 'when', 'having', 'but'),
+    *('way', 'route', 'via', 'start', 'begin', 'last', 'final', 'finish', 'end'),
+}
+_WAVERING = 0.25
 _NOT_FOLLOWED = ('other', 'caveat')
 
 
@@ -72,6 +78,19 @@ class Reading:
     @property
     def only_passes(self) -> bool:
         return bool(self.steps) and all(step.kind.startswith('pass') for step in self.steps)
+
+
+def read_steps(tokens: Sequence[Token], probabilities: Floats) -> Reading:
+    """The likeliest reading, given each token's probability of each of `TAGS`."""
+    if _ORDER_WORDS.isdisjoint(token.word for token in tokens):
+        # Where the reader wavers and no word speaks of order, stops come as they were said.
+        plain, earlier = TAGS.index('go'), TAGS.index('go' + EARLIER)
+        moved = probabilities[:, earlier] * (probabilities[:, plain] > _WAVERING)
+        probabilities = probabilities.copy()
+        probabilities[:, plain] += moved
+        probabilities[:, earlier] -= moved
+    tags = [TAGS[index] for index in probabilities.argmax(axis=1)]
+    return assemble(tokens, tags, math.prod(probabilities.max(axis=1).tolist()))
 
 
 def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) -> Reading:

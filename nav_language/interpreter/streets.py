@@ -12,6 +12,7 @@ from nav_language.route.street import street_route, stretches
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.geometry import Floats
 
+_FEWEST_POSES = 600  # Where blocks are long, a few of them already lead farther than the reach.
 _MOST_WORK = 400_000  # Poses times words, past which a wider search would take seconds.
 
 
@@ -28,7 +29,8 @@ def follow_streets(
         scene = Scene(world, graph, tokens, start, reach)
         lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
         costly = len(scene.window) * len(tokens) > _MOST_WORK
-        if reach >= widest or costly or not lattice.falls_short(WALKS):
+        cramped = len(scene.window) < _FEWEST_POSES or lattice.falls_short(WALKS)
+        if reach >= widest or costly or not cramped:
             break
         reach = min(2 * reach, widest)
     decoded = decode(scene, lattice)
