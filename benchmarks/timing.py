@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from nav_language import Interpreter, demo, load_world
+from nav_language.dialogue.cases import answer_case
 
 DEMO_CASES = [
     {'start': [1, 2.6, 0], 'utterances': [text]}
@@ -33,6 +34,13 @@ def timed(job, items):
         job(item)
         times.append(1e3 * (time.perf_counter() - began))
     return np.percentile(times, [50, 95])
+
+
+def driven(map_file, cases):
+    """The cases of one utterance that get a route; questions are quicker, and would flatter."""
+    interpreter = Interpreter(load_world(map_file))
+    single = [case for case in cases if len(case['utterances']) == 1]
+    return [case for case in single if answer_case(interpreter, case)['outcome'] == 'move']
 
 
 def in_python(map_file, cases):
@@ -113,8 +121,8 @@ def main(arguments):
     if not importlib.util.find_spec('rclpy'):
         del ways['ROS']
     for map_file, cases in jobs or [(str(demo.MAP), DEMO_CASES)]:
-        single = [case for case in cases if len(case['utterances']) == 1][:MOST_CASES]
-        print(map_file)
+        single = driven(map_file, cases[:MOST_CASES])
+        print(f'{map_file}: {len(single)} routes')
         results = {name: way(map_file, single) for name, way in ways.items()}
         for name, (median, slow) in results.items():
             ratio = median / results['Python'][0]

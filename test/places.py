@@ -52,7 +52,7 @@ def write_town(path, block=100):
 
 
 def write_tile_corpus(root):
-    """Three RUN-like maps of one crossroads, each with a left turn and a right turn."""
+    """Three RUN-like maps of one crossroads, each with a short route and a long one."""
     folder = root / 'run'
     folder.mkdir()
     east, north = [[x, 8] for x in range(17)], [[8, y] for y in range(17)]
@@ -62,8 +62,8 @@ def write_tile_corpus(root):
     ]
     approach = [[x, 8, 0, 1] for x in range(9)]
     routes = {
-        'left': approach + [[8, y, 1, 1] for y in range(8, 17)],
-        'right': approach + [[8, y, 1, -1] for y in range(8, -1, -1)],
+        'Stop at the junction.': approach,
+        'Follow this road all the way to its end.': [[x, 8, 0, 1] for x in range(17)],
     }
     for name in ('map_1', 'map_2', 'map_3'):
         tiles = {'origin': {'lat': 40.7, 'lon': -74.0}, 'tile_degrees': 0.0001, 'height': 17}
@@ -74,9 +74,9 @@ def write_tile_corpus(root):
         paragraphs = [
             {
                 'id': number,
-                'sentences': [{'text': f'Turn {side} and go to the end.', 'route': route}],
+                'sentences': [{'text': text, 'route': route}],
             }
-            for number, (side, route) in enumerate([*routes.items()] * 4)
+            for number, (text, route) in enumerate([*routes.items()] * 4)
         ]
         (folder / f'{name}.paragraphs.jsonl').write_text('\n'.join(map(json.dumps, paragraphs)))
     return root

@@ -87,19 +87,21 @@ def test_an_interrupted_run_ends_with_the_same_weights(recipe, tmp_path, monkeyp
             raise KeyboardInterrupt
 
     monkeypatch.setattr(fitting, '_CHECKPOINT_SECONDS', 0)
+    monkeypatch.setattr('nav_language.training.recipe._WARM_UP', 1)
+    monkeypatch.setattr('nav_language.training.recipe._TOWN_ROUTES', 8)
     checkpoint, steps = tmp_path / 'checkpoint', []
     with pytest.raises(KeyboardInterrupt):
         fitting.fit(recipe, checkpoint, interrupt)
     with pytest.raises(FileError, match='other settings'):
         fitting.fit(replace(recipe, seed=1), checkpoint)
     resumed = fitting.fit(recipe, checkpoint, lambda done, *_: steps.append(done))
-    assert steps == [3, 4, 5, 6]
+    assert steps == list(range(3, 11))
     assert list(resumed.card['corpora']) == ['run', 'generated']
     for name, array in fitting.fit(recipe).reader.weights.items():
         assert np.array_equal(resumed.reader.weights[name], array)
 
 
-def test_folds_learn_left_from_right_on_a_map_that_they_never_saw(recipe, tmp_path):
+def test_folds_learn_where_to_stop_on_a_map_that_they_never_saw(recipe, tmp_path):
     figures, predictions = cross_validate_run(
         replace(recipe, without=('map2seq', 'generated'), epochs=60), tmp_path
     )

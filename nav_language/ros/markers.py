@@ -1,6 +1,7 @@
 """Landmarks and the route as RViz markers."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,7 @@ def markers_of(world: World, route: Route | None, header: Header) -> MarkerArray
     """Every landmark of a floor, or those of a street route; they replace all earlier markers."""
     spoken_of = [w.landmark for w in route.waypoints if w.landmark] if route else []
     markers = [Marker(header=header, action=Marker.DELETEALL)]
-    for landmark in world.landmarks if world.indoors else spoken_of:
-        markers += _landmark_markers(landmark, header)
+    markers += _landmarks(world.landmarks if world.indoors else tuple(spoken_of), header.frame_id)
     if route:
         markers.append(_line('route', route.path, header))
         for waypoint in route.waypoints:
@@ -37,6 +37,13 @@ def markers_of(world: World, route: Route | None, header: Header) -> MarkerArray
     for number, marker in enumerate(markers):
         marker.id = number
     return MarkerArray(markers=markers)
+
+
+@lru_cache(maxsize=1)
+def _landmarks(landmarks: tuple[Landmark, ...], frame: str) -> list[Marker]:
+    """Kept, because making a floor's messages takes longer than finding a route."""
+    header = Header(frame_id=frame)
+    return [marker for landmark in landmarks for marker in _landmark_markers(landmark, header)]
 
 
 def _landmark_markers(landmark: Landmark, header: Header) -> Iterator[Marker]:
