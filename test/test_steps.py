@@ -1,5 +1,6 @@
 import pytest
 
+from nav_language.interpreter.order import obey_conjunctions
 from nav_language.interpreter.steps import assemble
 from nav_language.language.tokens import tokenize
 
@@ -8,7 +9,23 @@ def read(marked):
     """Assemble words that are written as `word/tag`."""
     pairs = [word.replace('_m', ' m').partition('/') for word in marked.split()]
     tokens = [tokenize(f'{word} x')[0] for word, _, _ in pairs]
-    return assemble(tokens, [tag or 'none' for _, _, tag in pairs], 1.0)
+    return assemble(tokens, obey_conjunctions(tokens, [tag or 'none' for *_, tag in pairs]), 1.0)
+
+
+@pytest.mark.parametrize(
+    ('marked', 'order'),
+    [
+        ('bed/go before you go to the sink/go<', ['bed', 'sink']),
+        ('bed/go before visiting sink/go<', ['bed', 'sink']),
+        ('bed/go before that sink/go<', ['sink', 'bed']),
+        ('before you go to bed/go go to sink/go<', ['sink', 'bed']),
+        ('bed/go but first turn around/turn_around', ['around', 'bed']),
+        ('spin round/turn_around to face the other/turn_around way', ['round']),
+        ('turn round/turn_around then turn around/turn_around', ['round', 'around']),
+    ],
+)
+def test_grammar_overrules_the_reader(marked, order):
+    assert [step.token.said for step in read(marked).steps] == order
 
 
 def test_earlier_steps_go_before_the_last_plain_one_in_their_own_order():

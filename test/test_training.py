@@ -15,7 +15,7 @@ from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import MOVES
 from nav_language.interpreter.reader import Vocabulary, framed
 from nav_language.interpreter.scene import LATTICE_SCORES, Scene
-from nav_language.interpreter.steps import TAGS
+from nav_language.interpreter.tags import TAGS
 from nav_language.language.tokens import tokenize
 from nav_language.training import fitting
 from nav_language.training.api import cross_validate_run

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nav_language.interpreter.steps import DRIVES, PLACE_KINDS, TURNS, Reading, Step
+from nav_language.interpreter.steps import Reading, Step
+from nav_language.interpreter.tags import DRIVES, PLACE_KINDS, TURNS
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
 from nav_language.route import Side, wording

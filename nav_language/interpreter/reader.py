@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from nav_language.interpreter.scene import LATTICE_SCORES
-from nav_language.interpreter.steps import TAGS
+from nav_language.interpreter.tags import TAGS
 from nav_language.language.tokens import Link, Token
 from nav_language.world.geometry import Floats, Indices
 

@@ -3,39 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
+from nav_language.interpreter.order import favour_word_order, obey_conjunctions
+from nav_language.interpreter.tags import DRIVES, EARLIER, PLACE_KINDS, STEP_KINDS, TAGS, TURNS
 from nav_language.language.tokens import NAME, Token
 from nav_language.language.words import PUNCTUATION
 from nav_language.world.geometry import Floats
 
-EARLIER = '<'
-"""Ends the tag of a step that runs before the one said ahead of it: "to A via B"."""
-PLACE_KINDS = ('go', 'pass', 'pass_left', 'pass_right', 'face')
-TURNS = {'turn_left': math.pi / 2, 'turn_right': -math.pi / 2, 'turn_around': math.pi}
-DRIVES = ('forward', 'backward', 'step_left', 'step_right')
-STEP_KINDS = (*PLACE_KINDS, *TURNS, *DRIVES, 'return')
-TAGS = (
-    'none',
-    'other',  # Route language that is no typed step: the lattice reads it on streets.
-    'caveat',  # On streets: negation, avoidance, a condition or a self-correction.
-    'unfinished',
-    'stop',
-    'more',  # Opens an utterance that adds to the last.
-    'near',  # A place that picks out another: "the chair by the desk".
-    'nearest',
-    'side',  # The "left" or "clockwise" of a step that is marked on another word.
-    *STEP_KINDS,
-    *(kind + EARLIER for kind in STEP_KINDS),
-)
 _NEGATIONS = {'not', 'dont', 'never', 'without', 'avoid', 'avoiding', 'except', 'minus'}
 _NEGATION_SCOPE = 4
 _SCOPE_ENDS = {*PUNCTUATION, 'then', 'mind', 'forget', 'worry'}
-_ORDER_WORDS = {
-    *('first', 'before', 'beforehand', 'prior', 'after', 'once', 'when', 'having', 'but'),
-    *('way', 'route', 'via', 'start', 'begin', 'last', 'final', 'finish', 'end'),
-}
-_WAVERING = 0.25
 _NOT_FOLLOWED = ('other', 'caveat')
 
 
@@ -82,14 +60,8 @@ class Reading:
 
 def read_steps(tokens: Sequence[Token], probabilities: Floats) -> Reading:
     """The likeliest reading, given each token's probability of each of `TAGS`."""
-    if _ORDER_WORDS.isdisjoint(token.word for token in tokens):
-        # Where the reader wavers and no word speaks of order, stops come as they were said.
-        plain, earlier = TAGS.index('go'), TAGS.index('go' + EARLIER)
-        moved = probabilities[:, earlier] * (probabilities[:, plain] > _WAVERING)
-        probabilities = probabilities.copy()
-        probabilities[:, plain] += moved
-        probabilities[:, earlier] -= moved
-    tags = [TAGS[index] for index in probabilities.argmax(axis=1)]
+    probabilities = favour_word_order(tokens, probabilities)
+    tags = obey_conjunctions(tokens, [TAGS[index] for index in probabilities.argmax(axis=1)])
     return assemble(tokens, tags, math.prod(probabilities.max(axis=1).tolist()))
 
 
@@ -126,6 +98,9 @@ def assemble(tokens: Sequence[Token], tags: Sequence[str], confidence: float) ->
     sides = [token.said for tag, token in phrases if tag == 'side']
     leftover += sides[sum(step.kind.endswith(('left', 'right')) for step in steps) :]
     leftover += _overlooked(tokens, tags)
+    if {'then', 'again'}.isdisjoint(token.word for token in tokens):
+        # Two about-turns in a row are then one that was said in two ways.
+        steps = [b for a, b in pairwise([waiting, *steps]) if not a.kind == b.kind == 'turn_around']
     return Reading(frozenset(tags) - {'none'}, steps, leftover, confidence)
 
 

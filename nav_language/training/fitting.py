@@ -17,7 +17,7 @@ from nav_language.files import blaming, replacing
 from nav_language.interpreter.model import Model
 from nav_language.interpreter.reader import OPENING, framed
 from nav_language.interpreter.scene import LATTICE_SCORES, Scene, link_on_streets
-from nav_language.interpreter.steps import TAGS
+from nav_language.interpreter.tags import TAGS
 from nav_language.language.tokens import Token
 from nav_language.language.words import spoken_words
 from nav_language.training.corpora import Example

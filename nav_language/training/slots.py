@@ -4,7 +4,7 @@ import random
 import re
 from functools import lru_cache
 
-from nav_language.interpreter.steps import EARLIER
+from nav_language.interpreter.tags import EARLIER
 from nav_language.language.words import split_words
 from nav_language.training.templates import choose, draw
 
