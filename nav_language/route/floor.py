@@ -7,7 +7,16 @@ import numpy as np
 from nav_language.route import wording
 from nav_language.route.passing import Passage, Passer
 from nav_language.route.planner import GridPlanner, Target
-from nav_language.route.route import Leg, NoRouteError, Route, Side, Waypoint, arrival
+from nav_language.route.route import (
+    NO_HEADING,
+    OFF_THE_FLOOR,
+    Leg,
+    NoRouteError,
+    Route,
+    Side,
+    Waypoint,
+    arrival,
+)
 from nav_language.route.surroundings import Surroundings
 from nav_language.world import Landmark, OccupancyGrid, Pose
 from nav_language.world.geometry import Floats, distances_along, wrap, yaw_of
@@ -29,7 +38,7 @@ class FloorRouteBuilder:
 
     def __init__(self, floor: Floor, start: Pose) -> None:
         if not floor.planner.grid.sample(floor.planner.free, start.point):
-            raise NoRouteError('On my map I am not standing on open floor.')
+            raise NoRouteError(OFF_THE_FLOOR)
         self._floor = floor
         self._planner = floor.planner
         self._start = start
@@ -142,7 +151,7 @@ class FloorRouteBuilder:
 
     def _oriented(self) -> Pose:
         if math.isnan(self.pose.yaw):
-            raise NoRouteError('I do not know which way I am facing.')
+            raise NoRouteError(NO_HEADING)
         return self.pose
 
     def _add(self, leg: Leg) -> None:

@@ -10,7 +10,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
-from nav_language.route.route import NoRouteError
+from nav_language.route.route import OFF_THE_FLOOR, NoRouteError
 from nav_language.world import Landmark, OccupancyGrid
 from nav_language.world.geometry import Floats, Indices, corners
 
@@ -57,6 +57,7 @@ class GridPlanner:
 
         self._stride = max(1, int(min(_SPACING, radius) / grid.resolution + 1e-6))
         self.spacing = self._stride * grid.resolution
+        self._barrier_reach = 0.8 * self.spacing  # Wide enough that no diagonal step slips through.
         clearance = self.clearance[:: self._stride, :: self._stride]
         rows, columns = np.nonzero(clearance >= max(radius, grid.resolution) - 1e-6)
         self.points = grid.centres(rows * self._stride, columns * self._stride)
@@ -131,7 +132,7 @@ class GridPlanner:
         costs = self._costs
         if barrier is not None:
             costs = costs.copy()
-            closed = self._tree.query_ball_point(barrier, 0.8 * self.spacing)
+            closed = self._tree.query_ball_point(barrier, self._barrier_reach)
             costs[[node for nodes in closed for node in nodes]] = np.inf
         starts = np.arange(0, costs.size + 1, len(_NEIGHBOURS), dtype=np.int32)
         shape = (len(costs), len(costs))
@@ -143,11 +144,11 @@ class GridPlanner:
             nearby = self.around(start, max(_ESCAPE_DISTANCE, 2 * self.spacing))
             for node in nearby.nodes[np.argsort(nearby.penalties, kind='stable')]:
                 fenced = (
-                    fence is not None and fence.query(self.points[node])[0] <= 0.8 * self.spacing
+                    fence is not None and fence.query(self.points[node])[0] <= self._barrier_reach
                 )
                 if self.stays_free(start, self.points[node]) and not fenced:
                     return int(node)
-        raise NoRouteError('On my map I am not standing on open floor.')
+        raise NoRouteError(OFF_THE_FLOOR)
 
     def _straighten(self, path: Floats, fence: cKDTree | None) -> Floats:
         """Cut the corners that can be cut without coming closer to anything."""

@@ -11,6 +11,8 @@ from nav_language.world import Landmark, Pose
 from nav_language.world.geometry import Floats, distances_along, yaw_of
 
 Side = Literal['left', 'right']
+OFF_THE_FLOOR = 'On my map I am not standing on open floor.'
+NO_HEADING = 'I do not know which way I am facing.'
 
 
 class NoRouteError(Exception):

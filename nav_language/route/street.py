@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from nav_language.route import wording
-from nav_language.route.route import Leg, NoRouteError, Route, Side, Waypoint
+from nav_language.route.route import NO_HEADING, Leg, NoRouteError, Route, Side, Waypoint
 from nav_language.world import Landmark, Pose, StreetGraph, World
 from nav_language.world.geometry import (
     Floats,
@@ -186,7 +186,7 @@ class StreetRouteBuilder:
 
     def _check_heading(self) -> None:
         if math.isnan(self._start.yaw) and len(self._poses) == 1:
-            raise NoRouteError('I do not know which way I am facing.')
+            raise NoRouteError(NO_HEADING)
 
     def _walk_to(self, targets: Indices, name: str) -> None:
         source = self._poses[-1]
