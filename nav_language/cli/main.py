@@ -10,10 +10,17 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from nav_language import __version__
-from nav_language.cli import batch, demo, evaluate, follow, train
+from nav_language.cli import batch, demo, evaluate, follow, importing, train
 from nav_language.errors import NavLanguageError
 
-_COMMANDS = {'demo': demo, 'follow': follow, 'batch': batch, 'train': train, 'evaluate': evaluate}
+_COMMANDS = {
+    'demo': demo,
+    'follow': follow,
+    'batch': batch,
+    'import': importing,
+    'train': train,
+    'evaluate': evaluate,
+}
 
 
 class _Parser(argparse.ArgumentParser):

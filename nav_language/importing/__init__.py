@@ -1,0 +1,1 @@
+"""Turning a user's own download of a corpus into the files that training reads."""
