@@ -5,7 +5,7 @@ from setuptools import find_packages, setup
 
 setup(
     name='nav_language',
-    version='0.1.0',
+    version='0.2.0',
     description='Follow spoken route directions with Nav2, indoors and outdoors, offline.',
     long_description=Path(__file__).with_name('README.md').read_text('utf-8'),
     long_description_content_type='text/markdown',
@@ -15,7 +15,11 @@ setup(
     package_data={
         'nav_language': ['py.typed'],
         'nav_language.demo': ['*.yaml', '*.png'],
+        'nav_language.indoor': ['weights.npz'],
+        'nav_language.language': ['*.txt'],
+        'nav_language.training.indoor': ['utterances/*.txt'],
         'nav_language.interpreter': ['weights.npz'],
+        'nav_language.papers': ['weights/*.npz'],
         'nav_language.training': ['phrases/*.txt', 'phrases/streets/*.txt'],
     },
     data_files=[
@@ -34,7 +38,7 @@ setup(
         'scipy>=1.8',
     ],
     extras_require={
-        'train': ['threadpoolctl', 'torch>=2.4', 'tqdm'],
+        'train': ['huggingface_hub', 'safetensors', 'threadpoolctl', 'torch>=2.4', 'tqdm'],
         'test': ['hypothesis', 'pytest'],
     },
     entry_points={

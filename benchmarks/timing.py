@@ -45,6 +45,7 @@ def driven(map_file, cases):
 
 def in_python(map_file, cases):
     interpreter = Interpreter(load_world(map_file))
+    interpreter.prepare()
     starts = [(case['utterances'][0], interpreter.world.pose(case['start'])) for case in cases]
     return timed(lambda pair: interpreter.interpret(*pair), starts)
 

@@ -3,6 +3,7 @@
   ros__parameters:
     # All nodes
     speech_topics: [speech]   # std_msgs/String, final transcripts
+    wake_word: ''             # Spoken directions must begin with it; a stop never needs it
     map_frame: map
     base_frame: base_link
     pose_topic: ''            # Instead of TF: PoseStamped, PoseWithCovarianceStamped or Odometry
@@ -12,9 +13,12 @@
     datum: ''                 # OpenStreetMap: 'LAT,LON' of the map frame's origin; x is east
 
     # Interpreter
+    system: ''                # Instead of the robot's own: sarsa, policy-gradient, cga, cgae or cgaew
     model_file: ''            # Instead of the shipped model
     min_confidence: 0.7       # Below this the robot asks
     answer_timeout: 30.0      # Seconds for which a question stays open
+    pause_timeout: 300.0      # Seconds for which a stopped route can be resumed
+    confirm: false            # Read every route back, and drive only after a "yes"
 
     # Navigator
     mode: waypoints           # Or actions, to drive by TURN and WALK

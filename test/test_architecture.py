@@ -5,8 +5,9 @@ import nav_language
 
 PACKAGE = Path(nav_language.__file__).parent
 LAYERS = (
-    *('errors', 'files', 'world', 'demo', 'language', 'route', 'driving', 'interpreter'),
-    *('output', 'dialogue', 'training', 'ros', 'cli'),
+    *('errors', 'files', 'model_file', 'world', 'importing', 'demo', 'language', 'route'),
+    *('answer', 'driving', 'indoor', 'interpreter', 'output', 'dialogue', 'papers', 'training'),
+    *('ros', 'cli'),
 )
 
 
@@ -28,4 +29,4 @@ def test_imports_run_one_way():
 
 def test_ros_and_torch_stay_in_their_folders():
     assert {layer for layer, module in imports() if module[0] == 'rclpy'} == {'ros'}
-    assert {layer for layer, module in imports() if module[0] == 'torch'} == {'training'}
+    assert {layer for layer, module in imports() if module[0] == 'torch'} == {'papers', 'training'}

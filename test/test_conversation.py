@@ -1,7 +1,12 @@
+from itertools import pairwise
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nav_language import Conversation, Pose, follow
 from nav_language.demo import START
+from nav_language.world.geometry import resample, yaw_of
 
 
 @pytest.mark.parametrize(
@@ -36,16 +41,96 @@ def test_later_utterances_replace_or_complete_earlier_ones(interpreter, utteranc
         ['go to the chair', 'stop', 'yes'],
         ['go to the chair', 'is it raining', 'yes'],
         ['go to the piano', 'yes'],
+        ['go to the chair', 'go forward'],
+        ['go to the bed', 'cancel the trip to the bed'],
+        ['go to the fridge', 'wait, keep out of the study'],
+        ['go to the bed', 'stop! the kitchen!'],
     ],
 )
 def test_nothing_moves_after(interpreter, utterances):
     assert follow(interpreter, utterances, START).route is None
 
 
-def test_an_addition_under_way_does_not_replay_or_drop_steps(interpreter):
+def hear_along(conversation, route, share, text):
+    """Say something when the robot has driven a share of a route."""
+    points = resample(route.path, 0.1)
+    for point, ahead in pairwise(points[: round(share * len(points)) + 1]):
+        pose = Pose.at(point, yaw_of(ahead - point))
+        conversation.track(pose)
+    return conversation.hear(text, pose), pose
+
+
+@pytest.mark.parametrize(
+    ('text', 'rest'),
+    [
+        ('and then the sink', 'To the bed, then to the sink'),
+        ('but first go to the sink', 'To the sink, then to the bed'),
+        ('sorry, I meant the wardrobe', 'To the wardrobe'),
+        ('no wait, make that the wardrobe', 'To the wardrobe'),
+        ('come back', 'Back to the start'),
+    ],
+)
+def test_a_change_under_way_replays_no_step(interpreter, text, rest):
     conversation = Conversation(interpreter)
-    conversation.hear('go to the bed', START)
-    assert conversation.hear('and then the sink', Pose(3.5, 4, 1)).outcome == 'ask'
+    route = conversation.hear('go to the plant and then to the bed', START).route
+    answer, pose = hear_along(conversation, route, 0.75, text)
+    assert (answer.route.description, answer.route.start) == (rest, pose)
+
+
+def test_a_new_distance_counts_from_where_it_was_first_said(interpreter):
+    conversation = Conversation(interpreter)
+    conversation.hear('go forward one metre', START)
+    route = conversation.hear('make it a metre and a half', START.advanced(0.5)).route
+    assert route.end.distance_to(START) == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize(
+    ('stop', 'resumes'), [('stop', True), ('hang on', True), ('cancel', False)]
+)
+def test_a_stopped_route_is_resumed_unless_it_was_cancelled(interpreter, stop, resumes):
+    conversation = Conversation(interpreter)
+    route = conversation.hear('pass the sofa on its left and go to the fridge', START).route
+    answer, pose = hear_along(conversation, route, 0.1, stop)
+    assert answer.outcome == 'stop'
+    assert conversation.hear('yes', pose).outcome == 'stay'
+    again = conversation.hear('carry on', pose).route
+    assert (again and again.description) == (route.description if resumes else None)
+
+
+def test_come_back_after_a_drive(interpreter):
+    conversation = Conversation(interpreter)
+    end = conversation.hear('go to the sink', START).route.end
+    conversation.forget()
+    assert conversation.hear('come back', end).route.end.distance_to(START) < 0.01
+
+
+def test_where_are_you_going(interpreter):
+    conversation = Conversation(interpreter)
+    assert conversation.hear('where are you going?', START).reply == 'I am not going anywhere.'
+    conversation.hear('go to the sink', START)
+    answer = conversation.hear('Where are you going?', START)
+    assert (answer.outcome, answer.reply) == ('stay', 'My route: to the sink.')
+
+
+def test_a_wake_word_is_needed_for_all_but_stops_and_answers(interpreter):
+    conversation = Conversation(interpreter, wake_word='Rosie')
+    texts = ('go to the sink', 'Hey Rosie, go to the chair', 'the one by the desk', 'to the bed')
+    outcomes = [conversation.hear(text, START).outcome for text in (*texts, 'stop', 'Rosie', 'bed')]
+    assert outcomes == ['stay', 'ask', 'move', 'stay', 'stop', 'stay', 'move']
+
+
+def test_with_confirmation_only_a_yes_drives(interpreter):
+    conversation = Conversation(interpreter, confirm=True)
+    texts = ('go to the sink', 'no', 'yes', 'go to the bed', 'yes')
+    assert [bool(conversation.hear(text, START).route) for text in texts] == [0, 0, 0, 0, 1]
+
+
+@given(st.lists(st.sampled_from(['yes', 'carry on', 'stop', 'no', 'thanks', 'and then', 'wait'])))
+def test_after_a_cancel_nothing_but_directions_drives(interpreter, texts):
+    conversation = Conversation(interpreter)
+    for text in ('go to the sink', 'cancel'):
+        conversation.hear(text, START)
+    assert not any(conversation.hear(text, START).route for text in texts)
 
 
 def test_an_early_addition_counts_from_where_the_directions_were_given(interpreter):

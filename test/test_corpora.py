@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from nav_language import load_model
+from nav_language.training.api import cross_validate_map_task, cross_validate_run
 from nav_language.training.evaluation import predict_run, score_run
+from nav_language.training.recipe import Recipe
 
 
 def scorer(shared, name, *arguments):
@@ -42,3 +44,17 @@ def test_our_run_scoring_agrees_with_the_scorer(shared, tmp_path):
     theirs = scorer(shared, 'score_run.py', tmp_path / 'routes')
     ours = score_run(shared / 'data', predictions)
     assert ours == pytest.approx({name: theirs[name] for name in ours})
+
+
+@pytest.mark.parametrize('split', ['published', 'route_folds'])
+def test_our_map_task_scoring_agrees_with_the_scorer(shared, tmp_path, split):
+    recipe = Recipe(shared / 'data', system='nearest')
+    ours, predictions = cross_validate_map_task(recipe, tmp_path, split=split)
+    (tmp_path / 'routes').write_text('\n'.join(map(json.dumps, predictions)))
+    theirs = scorer(shared, 'score_maptask.py', tmp_path / 'routes')
+    assert (ours['order'], ours['side']) == (theirs['order'], theirs['side'])
+
+
+def test_no_move_scores_as_published(shared, tmp_path):
+    figures, _ = cross_validate_run(Recipe(shared / 'data', system='no-move'), tmp_path)
+    assert figures == pytest.approx({'sentence': 30.3, 'paragraph': 0.3}, abs=0.05)

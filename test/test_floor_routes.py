@@ -121,3 +121,11 @@ def test_a_landmark_off_the_map_is_unreachable():
 def test_corners_keep_a_turning_point():
     line = np.array([[0, 0], [1, 0], [3, 0], [2, 0.0]])
     assert corners(line, 0.1).tolist() == [[0, 0], [3, 0], [2, 0]]
+
+
+def test_a_hollow_counter_is_approached_from_outside():
+    counter = box('counter', 3, 3, 7, 6)
+    grid = hall(10, 9, [(3, 5.8, 7, 6), (3, 3, 3.2, 6), (6.8, 3, 7, 6)])
+    builder = builder_on(grid, [counter, box('lobby', 0, 3, 10, 9, 'room')], Pose(5, 8, 0))
+    builder.go(counter)
+    assert builder.pose.y > 6

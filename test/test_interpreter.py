@@ -8,7 +8,7 @@ from places import DATUM, crossings, write_town
 
 from nav_language import Interpreter, Pose, load_world
 from nav_language.demo import START
-from nav_language.interpreter.reader import Reader
+from nav_language.indoor.reader import WordLabeller
 from nav_language.language.words import spoken_words
 from nav_language.world.geometry import resample, wrap
 
@@ -107,8 +107,9 @@ def test_one_of_two_is_picked_by_its_neighbour(interpreter, words, y):
         ('Go to the chair.', '2 places'),
         ('Go to the guest bedroom.', 'guest bedroom'),
         ('Go forward five metres.', 'blocked'),
-        ('Take the second door on the left.', 'second door'),
-        ('Go to the fridge without going through the study.', 'study'),
+        ('Take the sixth door on the left.', 'sixth door'),
+        ('Go to the fridge without going into the kitchen.', 'kitchen'),
+        ('Follow me.', 'follow me'),
         ("Don't go to the kitchen.", 'kitchen'),
         ('Go to the sofa. ' * 200, 'too long'),
     ],
@@ -139,7 +140,7 @@ def test_chatter_changes_nothing(interpreter, text):
 
 
 def test_stop_never_runs_the_model(interpreter, monkeypatch):
-    monkeypatch.delattr(Reader, 'read')
+    monkeypatch.delattr(WordLabeller, 'label')
     assert interpreter.interpret('Stop!', START).outcome == 'stop'
 
 
@@ -156,7 +157,8 @@ def test_a_start_off_the_floor_gets_a_question(interpreter, start):
 WORDS = st.sampled_from(
     ['go to', 'the sofa', 'the bed', 'kitchen', 'chair', 'past', 'on its left', 'turn', 'right',
      'then', 'back', '1 m', '0 m', '99999 km', '45 degrees', 'face', 'via', 'by',
-     'nearest', 'keep', ',']
+     'nearest', 'keep', ',', 'second door', 'to the end', 'avoid', 'round', 'between', 'and',
+     'no I mean', 'it', 'leave', 'halfway', 'other', 'behind', 'corridor', 'two', 'opposite']
 )  # fmt: skip
 
 

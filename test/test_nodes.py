@@ -220,6 +220,49 @@ def test_streets_are_driven_too(robot, town, town_file):
     assert robot.track[-1] == pytest.approx((250, 100), abs=6)
 
 
+def test_a_drive_is_paused_corrected_and_resumed(robot):
+    robot.start(speed=0.5, wake_word='Rosie')
+    robot.say('go to the sink')
+    assert len(robot.watch(8)) == 1
+    robot.say('Rosie, go forward half a metre and then go to the fridge')
+    robot.wait(lambda: robot.track[-1][0] > 1.1)
+    robot.say('wait')
+    robot.wait_for_state('stopped')
+    robot.watch(5)
+    assert len(robot.watch(8)) == 1
+    robot.say('Rosie, where are you going?')
+    robot.wait(lambda: 'fridge' in robot.heard['reply'][-1].data)
+    robot.say('Rosie, carry on')
+    robot.wait_for_state('driving')
+    robot.say('Rosie, I meant the plant')
+    robot.wait(lambda: robot.json('route')[-1]['waypoints'][-1]['landmark'] == 'plant')
+
+
+def test_a_papers_system_is_chosen_by_a_parameter(robot):
+    robot.start(system='sarsa')
+    robot.say('go above the sofa')
+    robot.wait_for_state('arrived')
+    assert robot.json('route')[-1]['description'].endswith(' side of the sofa')
+
+
+def test_cgaews_actions_drive_on_streets(robot, town, town_file):
+    pytest.importorskip('torch')
+    latitude, longitude = town.projection.to_degrees([150, 100])[0]
+    robot.start(
+        system='cgaew',
+        mode='actions',
+        map_file=str(town_file),
+        landmarks_file='',
+        datum=f'{DATUM[0]},{DATUM[1]}',
+        start=f'{latitude},{longitude},90',
+        speed=40,
+    )
+    robot.say('Walk until you reach Cedar Avenue.')
+    robot.wait_for_state('arrived')
+    robot.watch(3)
+    assert robot.track[-1] == pytest.approx((200, 100), abs=10)
+
+
 def test_ending_the_interpreter_ends_the_drive(robot):
     robot.add(EmbeddedNavigatorNode, speed=0.3)
     program = 'import sys; from nav_language.ros.main import interpreter; sys.exit(interpreter())'

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     interpreter = interpreter_from(arguments)
+    interpreter.prepare()
     status = 0
     for number, line in enumerate(sys.stdin.buffer, 1):
         if not line.strip():

@@ -8,10 +8,7 @@ from nav_language.importing import run as run_corpus
 from nav_language.importing.download import Download
 from nav_language.training.corpora import CREDITS
 
-_CORPORA = {
-    'run': (run_corpus.convert, CREDITS['run']),
-    'maptask': (maptask.convert, maptask.CREDIT),
-}
+_CORPORA = {'run': run_corpus.convert, 'maptask': maptask.convert}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    convert, terms = _CORPORA[arguments.corpus]
+    convert, terms = _CORPORA[arguments.corpus], CREDITS[arguments.corpus]
     corpus = convert(Download(arguments.sources))
     folder = arguments.data / arguments.corpus
     corpus.write(folder)

@@ -1,13 +1,25 @@
 """Options that several commands share."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from nav_language.interpreter.interpreter import DEFAULT_MIN_CONFIDENCE, Interpreter
-from nav_language.interpreter.model import load_model
+from nav_language.interpreter.model import AnyModel
+from nav_language.papers import systems
 from nav_language.route.planner import DEFAULT_RADIUS
-from nav_language.training.recipe import CORPORA, DEFAULT_EPOCHS, Recipe
+from nav_language.training.recipe import CORPORA, Recipe
 from nav_language.world import load_world
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add('--system', choices=systems.LEARNED, help="default: the model's, or else the robot's own")
+    add('--model', type=Path, help="a trained model; default: the system's shipped one")
+
+
+def model_from(arguments: argparse.Namespace) -> AnyModel | None:
+    return systems.chosen_model(arguments.model, arguments.system)
 
 
 def add_interpreter_options(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +28,7 @@ def add_interpreter_options(parser: argparse.ArgumentParser) -> None:
         '--map', type=Path, required=True, help='a ROS map.yaml, an OpenStreetMap file or a RUN map'
     )
     add('--landmarks', type=Path, help='default: the landmarks.yaml beside a ROS map')
-    add('--model', type=Path, help='a trained model; default: the shipped one')
+    add_model_options(parser)
     add('--radius', type=float, default=DEFAULT_RADIUS, help='in metres; default: %(default)s')
     add(
         '--min-confidence',
@@ -30,15 +42,18 @@ def add_interpreter_options(parser: argparse.ArgumentParser) -> None:
 def interpreter_from(arguments: argparse.Namespace) -> Interpreter:
     return Interpreter(
         load_world(arguments.map, arguments.landmarks),
-        load_model(arguments.model),
+        model_from(arguments),
         radius=arguments.radius,
         min_confidence=arguments.min_confidence,
     )
 
 
-def add_recipe_options(parser: argparse.ArgumentParser, *, needs_data: bool) -> None:
+def add_recipe_options(
+    parser: argparse.ArgumentParser, offered: Sequence[str], *, needs_data: bool
+) -> None:
     add = parser.add_argument
-    add('--data', type=Path, required=needs_data, help='the folder that holds run/ and map2seq/')
+    add('--data', type=Path, required=needs_data, help='the folder that holds the corpora')
+    add('--system', choices=offered, default=systems.DEFAULT, help="default: the robot's own")
     add(
         '--without',
         nargs='+',
@@ -47,9 +62,15 @@ def add_recipe_options(parser: argparse.ArgumentParser, *, needs_data: bool) -> 
         default=[],
         help='corpora not to train on',
     )
-    add('--epochs', type=int, default=DEFAULT_EPOCHS, help='default: %(default)s')
+    add('--epochs', type=int, help="default: the system's usual number")
     add('--seed', type=int, default=0, help='default: %(default)s')
 
 
 def recipe_from(arguments: argparse.Namespace) -> Recipe:
-    return Recipe(arguments.data, tuple(arguments.without), arguments.epochs, arguments.seed)
+    return Recipe(
+        arguments.data,
+        tuple(arguments.without),
+        arguments.epochs,
+        arguments.seed,
+        system=arguments.system,
+    )

@@ -1,102 +1,167 @@
 """What an utterance means after those that came before it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from nav_language.answer import STOPPED, Answer, Directions, Signal, answer_with
 from nav_language.dialogue.echoes import Echoes
-from nav_language.interpreter.answer import STOPPED, Answer
-from nav_language.interpreter.interpreter import MAX_CHARACTERS, Interpreter
-from nav_language.language.keywords import is_stop, is_yes
-from nav_language.language.words import spoken_words
+from nav_language.dialogue.progress import Drive
+from nav_language.interpreter.interpreter import Interpreter
+from nav_language.language.keywords import after_stop, after_wake_word, is_cancel, is_yes
+from nav_language.language.words import MAX_CHARACTERS, spoken_words
+from nav_language.route import Route
+from nav_language.route.route import NoRouteError
 from nav_language.world import Pose
 from nav_language.world.geometry import wrap
 
 _STILL_METRES, _STILL_RADIANS = 0.3, 0.3
-_MOVED_ON = Answer('ask', 'I cannot add to a route under way. What is the whole route from here?')
-
-
-@dataclass(frozen=True)
-class _Directions:
-    """The words that the robot is following or asking about, and where it heard them."""
-
-    text: str
-    start: Pose
-    answer: Answer
-
-    def takes(self, addition: Answer) -> bool:
-        """Whether an utterance belongs to these directions rather than replacing them."""
-        qualifies = addition.only_passes and self.answer.outcome == 'move'
-        belongs = addition.continues or qualifies or self.answer.unfinished
-        return belongs and addition.outcome != 'stop'
-
-    def joined_with(self, addition: str) -> str:
-        joint = ', '
-        if self.answer.unfinished:
-            joint = ' ' if self.answer.outcome == 'ask' else ' then '
-        return f'{self.text.rstrip(".!?… ")}{joint}{addition}'
+_STAY = Answer('stay')
 
 
 class Conversation:
-    """New directions replace the old, unless they plainly add to them or answer a question."""
+    """New directions replace the old, unless they add to them, correct them or answer a question.
+
+    Args:
+        wake_word: Directions must begin with it. A stop never needs it, nor does an answer.
+        confirm: Read every route back, and drive it only after a "yes".
+    """
 
     def __init__(
-        self, interpreter: Interpreter, *, always_move: bool = False, echoes: Echoes | None = None
+        self,
+        interpreter: Interpreter,
+        *,
+        always_move: bool = False,
+        wake_word: str = '',
+        confirm: bool = False,
+        echoes: Echoes | None = None,
     ) -> None:
         self.interpreter = interpreter
-        self._always_move = always_move
-        self._current: _Directions | None = None
+        self._always_move, self._wake_word, self._confirm = always_move, wake_word, confirm
         self._echoes = echoes or Echoes()
+        self._home: Pose | None = None
+        self._directions: Directions | None = None
+        self._drive: Drive | None = None
+        self._question: Answer | None = None
+        self._listening = False  # The wake word is not needed for the next utterance.
 
-    def hear(self, text: str, pose: Pose) -> Answer:
-        """Answer an utterance that was heard with the robot at `pose`."""
-        if is_stop(text):
-            self.forget()
-            answer = STOPPED
-        elif self._echoes.heard(text):
-            answer = Answer('stay')
+    def hear(self, text: str, pose: Pose, *, addressed: bool = False) -> Answer:
+        """Answer an utterance that was heard with the robot at `pose`.
+
+        Args:
+            addressed: It is known to be for the robot, and needs no wake word.
+        """
+        self.track(pose)
+        called = after_wake_word(text, self._wake_word)
+        heard, addressed = text if called is None else called, addressed or called is not None
+        rest = after_stop(heard)
+        if rest == '' or (rest and not addressed):
+            answer = self._halt(heard)
+        elif self._echoes.heard(text) or not (addressed or self._listening):
+            answer = _STAY
+        elif self._wake_word and not spoken_words(heard[:MAX_CHARACTERS]):
+            self._listening |= addressed
+            answer = Answer('stay', 'Yes?' if called is not None else '')
         else:
-            answer = self._answer(text, pose)
+            answer = self._answer(heard, pose)
         self._echoes.said(answer.reply)
         return answer
 
+    def track(self, pose: Pose) -> None:
+        """Note where the robot is; with that, a route that crosses itself is amended rightly."""
+        drive = self._drive
+        if drive and (drive.behind or not _still_at(drive.rest.start, pose)):
+            self._drive = drive.at(pose)
+
     def forget(self) -> None:
         """Drop the directions or the open question: the drive is over, or nobody answered."""
-        self._current = None
+        self._directions = self._drive = self._question = None
+        self._listening = False
+
+    def _halt(self, text: str) -> Answer:
+        drive = self._drive
+        self.forget()
+        if drive and not is_cancel(text):
+            self._drive, self._directions = replace(drive, halted=True), drive.directions
+        return STOPPED
 
     def _answer(self, text: str, pose: Pose) -> Answer:
         words = spoken_words(text[:MAX_CHARACTERS])
-        current = self._current
-        if current and current.answer.guess and is_yes(words):
-            # Planned anew, since the robot may have rolled on while it asked.
-            answer = self.interpreter.interpret(current.text, pose, always_move=True)
-            if _places(answer) != _places(current.answer):
-                answer = self._interpret(current.text, pose)
-            return self._remember(current.text, pose, answer)
-        answer = self._interpret(text, pose)
-        if answer.outcome == 'stay':
-            if current:
-                unfinished = current.answer.unfinished or answer.unfinished
-                guess = None if words else current.answer.guess
-                waiting = replace(current.answer, unfinished=unfinished, guess=guess)
-                self._current = replace(current, answer=waiting)
+        if self._question and is_yes(words):
+            return self._signalled('yes', pose)
+        earlier = self._directions
+        if self._is_paused and words[:1] in (['and'], ['then']):
+            earlier = None  # Only a correction or "carry on" takes up a route that was stopped.
+        answer = self.interpreter.interpret(
+            text, pose, always_move=self._always_move, earlier=earlier, home=self._home
+        )
+        if answer.outcome == 'stop':
+            self._halt(text if after_stop(text) else 'cancel')
             return answer
-        if current and current.takes(answer):
-            if current.answer.outcome == 'move':
-                if not _still_at(current.start, pose):
-                    self.forget()
-                    return _MOVED_ON
-                pose = current.start  # Turns and distances count from where they were said.
-            text = current.joined_with(text)
-            answer = self._interpret(text, pose)
-        return self._remember(text, pose, answer)
-
-    def _interpret(self, text: str, pose: Pose) -> Answer:
-        return self.interpreter.interpret(text, pose, always_move=self._always_move)
-
-    def _remember(self, text: str, pose: Pose, answer: Answer) -> Answer:
-        lasting = answer.outcome in ('move', 'ask') and len(text) <= MAX_CHARACTERS
-        self._current = _Directions(text, pose, answer) if lasting else None
+        if answer.signal:
+            return self._signalled(answer.signal, pose)
+        if answer.outcome == 'stay':
+            self._directions = answer.directions or self._directions
+            self._question = None if words else self._question
+            self._listening = bool(self._directions and self._directions.fragment)
+            return answer
+        if answer.route and self._confirm:
+            asking = answer_with(answer.route, ['Before I go.'])
+            answer = replace(
+                answer, outcome='ask', reply=asking.reply, route=None, guess=answer.route
+            )
+        self._directions, self._listening = answer.directions, answer.outcome == 'ask'
+        if answer.route:
+            return self._set_off(answer, answer.route, pose)
+        self._question = answer
+        waits = answer.amends or (answer.directions and answer.directions.fragment)
+        self._drive = replace(self._drive, halted=True) if self._drive and waits else None
         return answer
+
+    def _signalled(self, signal: Signal, pose: Pose) -> Answer:
+        question, drive = self._question, self._drive
+        if signal in ('yes', 'resume') and question and question.guess:
+            return self._set_off(question, question.guess, pose)
+        if signal == 'resume' and drive and self._is_paused:
+            return self._go_on(replace(drive, halted=False), pose)
+        if signal == 'no' and question:
+            self._question = replace(question, guess=None)
+            return Answer('ask', 'Where should I go?')
+        if signal == 'pause' or (signal == 'no' and drive and not drive.halted):
+            return self._halt('')
+        if signal == 'where':
+            return Answer('stay', self._whereabouts())
+        return _STAY
+
+    def _set_off(self, answer: Answer, route: Route, pose: Pose) -> Answer:
+        directions = answer.directions or Directions(route.start)
+        if self._drive and answer.amends:
+            return self._go_on(self._drive.amended(directions, route), pose)
+        return self._go_on(Drive(directions, route), pose)
+
+    def _go_on(self, drive: Drive, pose: Pose) -> Answer:
+        """Drive what is left of a route from where the robot now is."""
+        start, route = drive.directions.start, drive.rest
+        self.forget()
+        if drive.behind or not _still_at(start, pose):
+            try:
+                route = self.interpreter.rejoin(route, pose, drive.directions)
+            except NoRouteError as error:
+                return Answer('ask', f'{error} What is the whole route from here?')
+        if route.legs:
+            self._drive, self._directions, self._home = drive, drive.directions, start
+        return answer_with(route, [])
+
+    def _whereabouts(self) -> str:
+        drive = self._drive
+        if drive is None or not drive.rest.legs:
+            return 'I am not going anywhere.'
+        rest = drive.rest.description
+        opening = 'I have stopped. Next would be' if drive.halted else 'My route'
+        return f'{opening}: {rest[0].lower()}{rest[1:]}.'
+
+    @property
+    def _is_paused(self) -> bool:
+        return self._drive is not None and self._drive.halted and self._question is None
 
 
 def follow(
@@ -104,17 +169,12 @@ def follow(
 ) -> Answer:
     """Where things stand after some utterances, all said before the robot leaves the start."""
     conversation = Conversation(interpreter, always_move=always_move)
-    standing = Answer('stay')
+    standing = _STAY
     for text in utterances:
         answer = conversation.hear(text, start)
         if answer.outcome != 'stay':
             standing = answer
     return standing
-
-
-def _places(answer: Answer) -> list[object]:
-    route = answer.route or answer.guess
-    return [waypoint.landmark for waypoint in route.waypoints if waypoint.landmark] if route else []
 
 
 def _still_at(start: Pose, pose: Pose) -> bool:

@@ -2,8 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from nav_language.interpreter.interpreter import MAX_CHARACTERS
-from nav_language.language.words import spoken_words
+from nav_language.language.words import MAX_CHARACTERS, spoken_words
 
 _REMEMBERED = 4
 _LIKENESS = 0.8

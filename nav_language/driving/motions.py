@@ -45,7 +45,7 @@ def _by_waypoints(route: Route) -> Iterator[Motion]:
     for leg in route.legs:
         if leg.kind == 'pass':
             passing.append(leg)
-        elif leg.kind == 'go' and not passing and not route.graph_poses:
+        elif leg.kind == 'go' and not (passing or leg.pinned or route.graph_poses):
             yield Motion('travel', (leg.end,))
         else:
             yield from _pinned([*passing, leg] if leg.kind == 'go' else passing)

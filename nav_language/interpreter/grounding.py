@@ -1,4 +1,4 @@
-"""Typed steps tied to landmarks and turned into a route by exact geometry."""
+"""Typed steps on streets, tied to landmarks and turned into a route by exact geometry."""
 
 import math
 from collections.abc import Sequence
@@ -11,17 +11,14 @@ from nav_language.interpreter.tags import DRIVES, PLACE_KINDS, TURNS
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
 from nav_language.route import Side, wording
-from nav_language.route.floor import FloorRouteBuilder
 from nav_language.route.route import NoRouteError
 from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Landmark, Pose, World
 from nav_language.world.geometry import Floats
 
-RouteBuilder = FloorRouteBuilder | StreetRouteBuilder
 _SIDES: dict[str, Side] = {'pass_left': 'left', 'pass_right': 'right'}
-_NEAR_INDOORS, _NEAR_OUTDOORS = 2.5, 100.0
+_NEAR = 100.0
 _CLEARLY_NEARER = 1.5
-_MOST_LISTED = 5
 _MOST_TURNS = 3
 
 
@@ -33,7 +30,7 @@ class Grounder:
     names: NameIndex
     doubts: list[str] = field(default_factory=list)
 
-    def build(self, steps: Sequence[Step], builder: RouteBuilder, start: Pose) -> None:
+    def build(self, steps: Sequence[Step], builder: StreetRouteBuilder, start: Pose) -> None:
         """Add every step.
 
         Raises:
@@ -72,7 +69,7 @@ class Grounder:
         for token in step.near:
             anchors = self._named(token)
             gaps = np.array([min(_gap(each, anchor) for anchor in anchors) for each in found])
-            if gaps.min() > (_NEAR_INDOORS if self.world.indoors else _NEAR_OUTDOORS):
+            if gaps.min() > _NEAR:
                 self.doubts.append(f'I know no {step.token.said} at {wording.the(anchors[0])}.')
             found = [found[i] for i in np.flatnonzero(gaps <= _CLEARLY_NEARER * gaps.min())]
         return found
@@ -86,11 +83,11 @@ class Grounder:
         if not indices:
             indices = token.landmarks or self.names.resembling(token.said)
             if not indices:
-                raise NoRouteError(f'{_unknown(token)}{self._known_places()}')
+                raise NoRouteError(_unknown(token))
             self.doubts.append(_unknown(token))
         return [self.world.landmarks[index] for index in indices]
 
-    def _choose(self, step: Step, choices: list[Landmark], builder: RouteBuilder) -> Landmark:
+    def _choose(self, step: Step, choices: list[Landmark], builder: StreetRouteBuilder) -> Landmark:
         if len(choices) == 1:
             return choices[0]
         if not step.nearest:
@@ -99,15 +96,6 @@ class Grounder:
                 'and would take the nearest.'
             )
         return builder.nearest(choices)
-
-    def _known_places(self) -> str:
-        if not self.world.indoors:
-            return ''
-        names = list(dict.fromkeys(wording.the(each) for each in self.world.landmarks))
-        if not names:
-            return ' No place on my map has a name.'
-        more = [f'{len(names) - _MOST_LISTED} more'] if len(names) > _MOST_LISTED else []
-        return f' I know {wording.listing([*names[:_MOST_LISTED], *more], "and")}.'
 
 
 def _unknown(token: Token) -> str:
@@ -132,7 +120,7 @@ def _angle(step: Step) -> float:
     return math.copysign(size, TURNS[step.kind])
 
 
-def _drive(builder: RouteBuilder, step: Step) -> None:
+def _drive(builder: StreetRouteBuilder, step: Step) -> None:
     distance = step.token.quantity.value if step.token.quantity else 0.0
     if step.kind.startswith('step'):
         builder.turn(TURNS[step.kind.replace('step', 'turn')])

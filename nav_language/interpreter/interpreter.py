@@ -1,46 +1,39 @@
 """The entry point: an utterance and a pose in, a route or a question out."""
 
-from dataclasses import replace
-
-from scipy.special import softmax
-
+from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions
 from nav_language.errors import NavLanguageError
-from nav_language.interpreter.answer import STOPPED, Answer
-from nav_language.interpreter.grounding import Grounder, RouteBuilder
-from nav_language.interpreter.model import Model, load_model
-from nav_language.interpreter.reader import CLOSING, OPENING, framed
-from nav_language.interpreter.scene import link_on_streets
-from nav_language.interpreter.steps import Reading, read_steps
-from nav_language.interpreter.streets import follow_streets
-from nav_language.language.keywords import is_stop
+from nav_language.indoor.follower import FloorFollower
+from nav_language.indoor.model import IndoorModel, shipped_indoor_model
+from nav_language.interpreter.model import AnyModel, Model
+from nav_language.interpreter.street_follower import StreetFollower
+from nav_language.language.keywords import after_stop
 from nav_language.language.names import NameIndex
-from nav_language.language.tokens import Token, tokenize
+from nav_language.language.words import MAX_CHARACTERS
 from nav_language.route import Route
-from nav_language.route.floor import Floor, FloorRouteBuilder
+from nav_language.route.floor import Floor
 from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
-from nav_language.route.route import NoRouteError
-from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
 
-MAX_CHARACTERS = 2000
-MAX_STEPS = 30
 DEFAULT_MIN_CONFIDENCE = 0.7
-_LONGEST_QUOTE = 80
 
 
 class Interpreter:
     """Follows directions on one map. It keeps no memory of what was said; `Conversation` does.
 
     Args:
-        model: By default the shipped one.
+        model: By default the shipped ones. The default system's model is for streets, so on a
+            floor the shipped indoor one is used in its place.
         radius: The robot's, in metres.
         min_confidence: Below this it asks instead of moving.
+
+    Raises:
+        NavLanguageError: A setting is out of range, or the model cannot use such a map.
     """
 
     def __init__(
         self,
         world: World,
-        model: Model | None = None,
+        model: AnyModel | None = None,
         *,
         radius: float = DEFAULT_RADIUS,
         min_confidence: float = DEFAULT_MIN_CONFIDENCE,
@@ -50,99 +43,67 @@ class Interpreter:
         if not 0 <= min_confidence <= 1:
             raise NavLanguageError('the minimum confidence must be between 0 and 1')
         self.world = world
-        self._reader = (model or load_model()).reader
-        self._min_confidence = min_confidence
-        self._names = NameIndex(world.landmarks, indoors=world.indoors)
         ground = world.ground
         self._ground: Floor | StreetGraph = (
             Floor(ground, world.landmarks, radius) if isinstance(ground, OccupancyGrid) else ground
         )
+        self._follower = _follower(world, self._ground, model, min_confidence)
 
     @property
     def planner(self) -> GridPlanner | None:
         """The planner that was prepared for an indoor map."""
         return self._ground.planner if isinstance(self._ground, Floor) else None
 
-    def interpret(self, text: str, start: Pose, *, always_move: bool = False) -> Answer:
+    def prepare(self) -> None:
+        """Lay out a floor's doors and turnings now, instead of when directions first need them."""
+        if isinstance(self._follower, FloorFollower):
+            self._follower.building.prepare()
+
+    def interpret(
+        self,
+        text: str,
+        start: Pose,
+        *,
+        always_move: bool = False,
+        earlier: Directions | None = None,
+        home: Pose | None = None,
+    ) -> Answer:
         """Work out what an utterance asks of a robot that stands at `start`.
 
         Args:
             always_move: Take the best guess where there is one, instead of asking.
+            earlier: The `directions` of the last answer, which the utterance may build on.
+            home: Where "come back" leads, if nothing else is asked before it.
         """
-        if is_stop(text):
+        rest = after_stop(text)
+        if rest == '':
             return STOPPED
         if len(text) > MAX_CHARACTERS:
-            return Answer('ask', 'That is too long for me. Can you say it in shorter parts?')
-        if isinstance(self._ground, Floor):
-            tokens, reach = self._names.link(tokenize(text)), 0.0
-        else:
-            tokens, reach = link_on_streets(text, self._names, start)
-        if not tokens:
-            return Answer('stay')
-        scores = self._reader.read(framed(tokens), indoors=self.world.indoors)
-        tag_scores = scores.tags[len(OPENING) : -len(CLOSING)].astype(float)
-        reading = read_steps(tokens, softmax(tag_scores, axis=1))
-        if 'stop' in reading.tags and 'other' not in reading.tags:
-            return STOPPED
-        if 'unfinished' in reading.tags and not always_move:
-            answer = Answer('ask', 'Where to?', unfinished=True)
-        elif reading.tags <= {'more', 'side'}:
-            answer = Answer('stay', unfinished=reading.continues)
-        else:
-            grounder = Grounder(self.world, self._names)
-            try:
-                if isinstance(self._ground, StreetGraph) and 'other' in reading.tags:
-                    route, doubts = follow_streets(
-                        self.world, self._ground, framed(tokens), scores.lattice, start, reach
-                    )
-                    grounder.doubts += doubts
-                    grounder.doubt_unchecked(reading)
-                else:
-                    route = self._follow_steps(reading, start, grounder, always_move)
-                answer = self._decide(route, grounder.doubts, always_move)
-            except NoRouteError as error:
-                noise = _only_strange_words(tokens, reading)
-                answer = Answer('stay') if noise else Answer('ask', f'{error} Where should I go?')
-        return replace(answer, continues=reading.continues, only_passes=reading.only_passes)
+            return TOO_LONG
+        answer = self._follower.answer(text, start, earlier, home, always_move)
+        return STOPPED if rest and answer.outcome != 'move' and not answer.guess else answer
 
-    def _follow_steps(
-        self, reading: Reading, start: Pose, grounder: Grounder, always_move: bool
-    ) -> Route:
-        if not reading.steps or (reading.leftover and not always_move):
-            raise NoRouteError(_cannot_follow(reading))
-        if len(reading.steps) > MAX_STEPS:
-            raise NoRouteError(f'I can take at most {MAX_STEPS} steps at a time.')
-        builder: RouteBuilder = (
-            FloorRouteBuilder(self._ground, start)
-            if isinstance(self._ground, Floor)
-            else StreetRouteBuilder(self.world, self._ground, start)
-        )
-        grounder.build(reading.steps, builder, start)
-        return builder.finish(reading.confidence)
+    def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:
+        """What is left of a route, from where the robot now is.
 
-    def _decide(self, route: Route, doubts: list[str], always_move: bool) -> Answer:
-        if not doubts and route.confidence < self._min_confidence:
-            doubts = ['I am not sure that I understood.']
-        if doubts and not always_move:
-            offer = f'Is this right: {_lowered(route.description)}?'
-            return Answer('ask', ' '.join([*dict.fromkeys(doubts), offer]), guess=route)
-        if not route.legs:
-            return Answer('stop', 'That leaves me where I am.')
-        return Answer('move', f'On my way: {_lowered(route.description)}.', route)
+        Raises:
+            NoRouteError: There is no way from there.
+        """
+        return self._follower.rejoin(route, pose, directions)
 
 
-def _only_strange_words(tokens: list[Token], reading: Reading) -> bool:
-    """With no verb and no known name, words are likelier noise than an unknown place."""
-    said = ' '.join(token.said for token in tokens)
-    bare = [(step.kind, step.token.said) for step in reading.steps] == [('go', said)]
-    return bare and not any(token.landmarks for token in tokens)
-
-
-def _cannot_follow(reading: Reading) -> str:
-    if not reading.leftover:
-        return 'I did not catch a route in that.'
-    return f'I cannot follow "{max(reading.leftover, key=len)[:_LONGEST_QUOTE]}".'
-
-
-def _lowered(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
+def _follower(
+    world: World, ground: Floor | StreetGraph, model: AnyModel | None, min_confidence: float
+) -> FloorFollower | StreetFollower:
+    if isinstance(model, IndoorModel):
+        if not isinstance(ground, Floor):
+            raise NavLanguageError('the indoor system needs a ROS map, not a street map')
+        return FloorFollower(world, ground, model, min_confidence)
+    is_ours = model is None or isinstance(model, Model)
+    if is_ours and isinstance(ground, Floor):
+        return FloorFollower(world, ground, shipped_indoor_model(), min_confidence)
+    names = NameIndex(world.landmarks, indoors=world.indoors)
+    if model is None or isinstance(model, Model):
+        return StreetFollower(world, names, model or Model.shipped(), min_confidence)
+    router = model.router(world, ground, names)
+    return StreetFollower(world, names, Model.shipped(), min_confidence, router)

@@ -1,21 +1,21 @@
-"""A trained model as one file: NumPy arrays and a JSON card, with no pickle."""
+"""The trained models that an interpreter can use."""
 
-import json
-import zipfile
-import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-import numpy as np
-
-from nav_language.files import blaming, replacing
+from nav_language.indoor.model import IndoorModel
 from nav_language.interpreter.reader import CONTEXTS, OUTPUTS, Reader, Vocabulary, framed
+from nav_language.language.names import NameIndex
+from nav_language.model_file import DAMAGED, ModelFile, opened_model
+from nav_language.route import Route
+from nav_language.route.floor import Floor
+from nav_language.world import Pose, StreetGraph, World
 
-FORMAT_VERSION = 1
 SHIPPED_MODEL = Path(__file__).with_name('weights.npz')
-MAX_UNPACKED_BYTES = 500_000_000
+Router = Callable[[str, Pose], tuple[Route, list[str]]]
+"""Gives the route for an utterance and a start, and reasons to doubt it."""
 
 
 @dataclass(frozen=True)
@@ -25,43 +25,39 @@ class Model:
     reader: Reader
     card: Mapping[str, Any]
 
-    def save(self, path: Path | str) -> None:
-        header = {**self.card, 'format_version': FORMAT_VERSION}
-        arrays: dict[str, Any] = {
-            name: array.astype(np.float16) for name, array in self.reader.weights.items()
-        }
-        with replacing(Path(path)) as stream:
-            words = _as_array(self.reader.vocabulary.words)
-            np.savez_compressed(stream, card=_as_array(header), vocabulary=words, **arrays)
-
-
-def load_model(path: Path | str | None = None) -> Model:
-    """Read a model file, by default the one that ships in the package.
-
-    Raises:
-        FileError: It is no model, is damaged, or comes from a later release.
-    """
-    path = Path(path or SHIPPED_MODEL)
-    with blaming(path, zipfile.BadZipFile, zlib.error, EOFError, TypeError, IndexError):
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError(f'it unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes')
-        with np.load(path, allow_pickle=False) as stored:
-            arrays = dict(stored)
-        card = json.loads(arrays.pop('card').tobytes())
-        if card['format_version'] != FORMAT_VERSION:
-            raise ValueError(
-                f'its format version is {card["format_version"]}, and this release reads '
-                f'{FORMAT_VERSION}; upgrade nav_language'
-            )
-        reader = Reader(Vocabulary(json.loads(arrays.pop('vocabulary').tobytes())), arrays)
+    @classmethod
+    def of(cls, stored: ModelFile) -> 'Model':
+        arrays = stored.weights
         sizes = (len(arrays['words']), len(arrays['contexts']), len(arrays['output_bias']))
-        finite = all(np.isfinite(array).all() for array in reader.weights.values())
-        if not finite or sizes != (len(reader.vocabulary.words), CONTEXTS, OUTPUTS):
-            raise ValueError('its weights are damaged')
+        if sizes != (len(stored.vocabulary), CONTEXTS, OUTPUTS):
+            raise ValueError(DAMAGED)
+        reader = Reader(Vocabulary(stored.vocabulary), arrays)
         reader.read(framed([]), indoors=True)  # Fails now if any other array does not fit.
-    return Model(reader, card)
+        return cls(reader, stored.card)
+
+    @classmethod
+    def shipped(cls) -> 'Model':
+        with opened_model(SHIPPED_MODEL) as stored:
+            return cls.of(stored)
+
+    def save(self, path: Path | str) -> None:
+        ModelFile(self.card, self.reader.vocabulary.words, self.reader.weights).write(path)
 
 
-def _as_array(value: object) -> np.ndarray:
-    return np.frombuffer(json.dumps(value, indent=1).encode(), np.uint8)
+class RoutingModel(Protocol):
+    """Another system's model, which finds routes in its own way."""
+
+    @property
+    def card(self) -> Mapping[str, Any]: ...
+
+    def save(self, path: Path | str) -> None: ...
+
+    def router(self, world: World, ground: Floor | StreetGraph, names: NameIndex) -> Router:
+        """Prepare for one map.
+
+        Raises:
+            NavLanguageError: The system cannot use such a map.
+        """
+
+
+AnyModel = Model | IndoorModel | RoutingModel

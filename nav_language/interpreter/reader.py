@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from nav_language.interpreter.scene import LATTICE_SCORES
 from nav_language.interpreter.tags import TAGS
+from nav_language.language.recurrent import two_way_lstm
 from nav_language.language.tokens import Link, Token
 from nav_language.world.geometry import Floats, Indices
 
@@ -56,22 +56,7 @@ class Reader:
         words, contexts = self.vocabulary.encode(tokens, indoors=indoors)
         layers = [self.weights['words'][words] + self.weights['contexts'][contexts]]
         for layer in range(LAYERS):
-            layers.append(self._recur(layer, np.hstack(layers)))
+            weights = (self.weights[f'{part}_{layer}'] for part in ('input', 'recurrent', 'bias'))
+            layers.append(two_way_lstm(np.hstack(layers), *weights))
         scores = np.hstack(layers) @ self.weights['output'] + self.weights['output_bias']
         return Scores(scores[:, :LATTICE_SCORES], scores[:, LATTICE_SCORES:])
-
-    def _recur(self, layer: int, inputs: Floats) -> Floats:
-        """One LSTM layer; the forward and the backward pass run side by side on the first axis."""
-        recurrent = self.weights[f'recurrent_{layer}']
-        size = recurrent.shape[1]
-        driven = np.stack([inputs, inputs[::-1]]) @ self.weights[f'input_{layer}']
-        driven += self.weights[f'bias_{layer}'][:, None]
-        outputs = np.empty((2, len(inputs), size), np.float32)
-        hidden = cell = np.zeros((2, 1, size), np.float32)
-        for word in range(len(inputs)):
-            raw = driven[:, word : word + 1] + hidden @ recurrent
-            gates = expit(raw)
-            fresh = np.tanh(raw[..., 2 * size : 3 * size])
-            cell = gates[..., size : 2 * size] * cell + gates[..., :size] * fresh
-            outputs[:, word : word + 1] = hidden = gates[..., 3 * size :] * np.tanh(cell)
-        return np.hstack([outputs[0], outputs[1, ::-1]])

@@ -11,7 +11,7 @@ from nav_language.language.tokens import NAME, Token
 from nav_language.language.words import PUNCTUATION
 from nav_language.world.geometry import Floats
 
-_NEGATIONS = {'not', 'dont', 'never', 'without', 'avoid', 'avoiding', 'except', 'minus'}
+NEGATIONS = {'not', 'dont', 'never', 'without', 'avoid', 'avoiding', 'except', 'minus'}
 _NEGATION_SCOPE = 4
 _SCOPE_ENDS = {*PUNCTUATION, 'then', 'mind', 'forget', 'worry'}
 _NOT_FOLLOWED = ('other', 'caveat')
@@ -109,7 +109,7 @@ def _overlooked(tokens: Sequence[Token], tags: Sequence[str]) -> Iterator[str]:
     for index, (token, tag) in enumerate(zip(tokens, tags, strict=True)):
         if tag != 'none':
             continue
-        if token.word in _NEGATIONS:
+        if token.word in NEGATIONS:
             scope = range(index + 1, min(index + 1 + _NEGATION_SCOPE, len(tokens)))
             for end in takewhile(lambda each: tokens[each].word not in _SCOPE_ENDS, scope):
                 if tags[end].rstrip(EARLIER) in STEP_KINDS:

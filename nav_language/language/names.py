@@ -113,7 +113,7 @@ class NameIndex:
             index
             for index in sorted(self._parts.get(key, ()))
             if any(
-                ''.join(_unnumbered(self._keys(name))).endswith(key)
+                ''.join(unnumbered(self._keys(name))).endswith(key)
                 for name in self._names_of(index)
             )
         )
@@ -128,14 +128,16 @@ class NameIndex:
             found = {
                 index
                 for index in self._whole[match]
-                if any(_labels(self._keys(name)) == _labels(keys) for name in self._names_of(index))
+                if any(
+                    labels_in(self._keys(name)) == labels_in(keys) for name in self._names_of(index)
+                )
             }
             if found:
                 return tuple(sorted(found))
         return ()
 
     def _keys(self, name: str) -> tuple[str, ...]:
-        return _keys_of(name, self._indoors)
+        return keys_of(name, self._indoors)
 
     def _names_of(self, index: int) -> tuple[str, ...]:
         landmark = self._landmarks[index]
@@ -235,7 +237,7 @@ def _key(token: Token, indoors: bool) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _keys_of(name: str, indoors: bool) -> tuple[str, ...]:
+def keys_of(name: str, indoors: bool) -> tuple[str, ...]:
     keys = (_key(token, indoors) for token in tokenize(name) if token.word not in PUNCTUATION)
     return tuple(key for key in keys if key)
 
@@ -252,21 +254,21 @@ def _runs(keys: Sequence[str]) -> Iterator[Sequence[str]]:
             yield keys[start:end]
 
 
-def _is_label(key: str) -> bool:
+def is_label(key: str) -> bool:
     """Whether it is a number or a letter, as tells "ward B" from "ward C"."""
     return key.startswith('#') or (len(key) == 1 and key.isascii())
 
 
-def _labels(keys: Iterable[str]) -> list[str]:
-    return [key for key in keys if _is_label(key)]
+def labels_in(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if is_label(key)]
 
 
-def _unnumbered(keys: Iterable[str]) -> list[str]:
-    return [key for key in keys if not _is_label(key)]
+def unnumbered(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if not is_label(key)]
 
 
 def _distinctive(keys: Iterable[str]) -> bool:
-    return any(key and key not in _EVERYDAY and not _is_label(key) for key in keys)
+    return any(key and key not in _EVERYDAY and not is_label(key) for key in keys)
 
 
 def _with_a_letter_less(key: str) -> set[str]:

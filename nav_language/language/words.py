@@ -3,12 +3,14 @@
 import re
 import unicodedata
 
+MAX_CHARACTERS = 2000
 PUNCTUATION = (',', '.')
 _NOISES = (
     'cough|sigh|laugh|music|silen|nois|ring|clear|sneez|breath|beep|audi|static|applau|sniff'
     '|chuckl|pause|speak|door|bark|click'
 )
 _ANNOTATION = re.compile(rf'\[[^\[\]]*\]|\(\s*(?:\w+ )?(?:in)?(?:{_NOISES})\w*(?: \w+)?\s*\)')
+_ONLY_A_NOTE = re.compile(r'\s*(?:\([^()]*\)|\*[^*]*\*)[\s.]*')
 _WORD = re.compile(
     r'\d+/\d+|\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+|,\d\d?(?![\d,]))?'
     r'|(?<![\w.])\.\d+|[^\W\d_]+|[,.;:!?]'
@@ -27,7 +29,7 @@ _SPELLINGS = {';': '.', '!': '.', '?': '.', ':': ','}
 
 def split_words(text: str) -> list[str]:
     """Words, numerals, commas and full stops, without accents, hesitations or "[Music]"."""
-    text = _ANNOTATION.sub(' ', text.casefold())
+    text = _ANNOTATION.sub(' ', '' if _ONLY_A_NOTE.fullmatch(text) else text.casefold())
     for symbol, spelling in _SYMBOLS:
         text = symbol.sub(spelling, text)
     letters = unicodedata.normalize('NFKD', text).replace('\u2044', '/').casefold()

@@ -40,7 +40,7 @@ def draw_route(
     axes = figure.add_subplot()
     line = route.path if route else start.point[None]
     if isinstance(world.ground, OccupancyGrid):
-        _draw_floor(axes, world, world.ground)
+        draw_floor(axes, world, world.ground)
     else:
         _draw_streets(axes, world.ground, line, route)
     axes.plot(*line.T, color=_ROUTE, linewidth=2.5, label='route')
@@ -54,13 +54,16 @@ def draw_route(
         badge = {'boxstyle': 'circle,pad=0.2', 'color': _ROUTE}
         _write(axes, waypoint.pose.point, str(number), color='white', bbox=badge, zorder=4)
     axes.set(aspect='equal', xlabel='x (m)', ylabel='y (m)')
-    axes.set_title(_plain(textwrap.fill(title, 100)), fontsize=11)
-    target = Path(path)
+    axes.set_title(plain(textwrap.fill(title, 100)), fontsize=11)
+    save_figure(figure, Path(path))
+
+
+def save_figure(figure: Figure, target: Path) -> None:
     with replacing(target) as stream, blaming(target):
         figure.savefig(stream, format=target.suffix[1:].lower() or 'png', bbox_inches='tight')
 
 
-def _draw_floor(axes: Axes, world: World, grid: OccupancyGrid) -> None:
+def draw_floor(axes: Axes, world: World, grid: OccupancyGrid) -> None:
     (left, bottom), (height, width) = grid.origin, np.multiply(grid.cells.shape, grid.resolution)
     extent = (left, left + width, bottom, bottom + height)
     darkness = np.where(grid.cells == UNKNOWN, 20, grid.cells)
@@ -90,9 +93,9 @@ def _draw_streets(axes: Axes, graph: StreetGraph, line: Floats, route: Route | N
 
 
 def _write(axes: Axes, point: Floats, text: str, **style: Any) -> None:
-    axes.text(point[0], point[1], _plain(text), ha='center', va='center', fontsize=8, **style)
+    axes.text(point[0], point[1], plain(text), ha='center', va='center', fontsize=8, **style)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Keep Matplotlib from reading dollar signs as mathematics."""
     return text.replace('$', r'\$')

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from nav_language.interpreter.answer import Answer
+from nav_language.answer import Answer
 from nav_language.route import Route, actions_of
 from nav_language.world import Pose, World
 

@@ -2,7 +2,7 @@
 
 import math
 
-from nav_language.interpreter.answer import Answer
+from nav_language.answer import Answer
 from nav_language.route import Action, actions_of
 from nav_language.world import World
 

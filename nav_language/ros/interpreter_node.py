@@ -7,6 +7,8 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,12 +16,12 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from std_msgs.msg import String
 
+from nav_language.answer import STOPPED, Answer
 from nav_language.dialogue import Conversation
 from nav_language.errors import NavLanguageError
-from nav_language.interpreter.answer import STOPPED, Answer
 from nav_language.interpreter.interpreter import Interpreter
-from nav_language.interpreter.model import load_model
-from nav_language.language.keywords import is_stop
+from nav_language.language.keywords import after_stop, after_wake_word
+from nav_language.papers.systems import chosen_model
 from nav_language.ros.announcer import Announcer
 from nav_language.ros.localisation import locator_for
 from nav_language.ros.messages import LATCHED, PROGRESS_TOPIC, QUEUE, grid_from, json_content
@@ -37,14 +39,14 @@ class InterpreterNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__('nav_language_interpreter', **options)
         self._settings = settings = declare(self, InterpreterSettings)
-        self._model = load_model(settings.model_file or None)
+        self._model = chosen_model(settings.model_file, settings.system)
         self._locator = locator_for(self, settings)
         self._out = Announcer(self, settings.map_frame)
         self._worker = ThreadPoolExecutor(1)
         self._conversation: Conversation | None = None
         self._no_map = f'no map has come on {self.resolve_topic_name("map")}'
         self._maps_received = 0
-        self._question_ends = math.inf
+        self._memory_ends = math.inf
         self._serials = itertools.count(1)
         self._lock = threading.RLock()  # Guards the two below, and the order of what goes out.
         self._last_stop = 0
@@ -84,12 +86,12 @@ class InterpreterNode(Node):
             self._out.status(content.get('id'), 'failed', cause=str(error))
 
     def _take(self, request: Request) -> None:
-        if not request.preview and is_stop(request.text):
+        addressed = after_wake_word(request.text, self._settings.wake_word)
+        if not request.preview and after_stop(addressed or request.text) is not None:
             with self._lock:
                 self._last_stop = request.serial
                 self._publish(request, STOPPED)
-            self._later(self._forget)
-            return
+            request = replace(request, stopped=True)  # What follows may be a correction.
         try:
             pose: Pose | NavLanguageError = self._locator.pose()
         except NavLanguageError as error:
@@ -115,11 +117,19 @@ class InterpreterNode(Node):
                 return
             self._out.status(drive.name, state, progress=done, cause=cause)
             if state == 'driving':
+                self._track()
                 return
             self._driving = None
-            if state != 'stopped':
-                self._out.say(f'I understood, but {cause}.' if cause else 'I have arrived.')
+            if state == 'stopped':  # The navigator heard the stop first; the route is kept.
+                self._memory_ends = time.monotonic() + self._settings.pause_timeout
+                return
+            self._out.say(f'I understood, but {cause}.' if cause else 'I have arrived.')
         self._later(self._forget_unless_busy)
+
+    def _track(self) -> None:
+        with suppress(NavLanguageError):
+            if conversation := self._conversation:
+                self._later(partial(conversation.track, self._locator.pose()))
 
     def _later(self, job: Callable[[], None]) -> None:
         def run() -> None:
@@ -146,10 +156,16 @@ class InterpreterNode(Node):
         interpreter = Interpreter(
             world, self._model, radius=settings.robot_radius, min_confidence=settings.min_confidence
         )
+        interpreter.prepare()
         if self._conversation:
             self._conversation.interpreter = interpreter
             return
-        self._conversation = Conversation(interpreter, echoes=self._out.echoes)
+        self._conversation = Conversation(
+            interpreter,
+            wake_word=settings.wake_word,
+            confirm=settings.confirm,
+            echoes=self._out.echoes,
+        )
         self._out.markers(None, world)
         self._out.status(None, 'idle')
 
@@ -164,11 +180,13 @@ class InterpreterNode(Node):
         if request.preview:
             self._preview(request, conversation.interpreter, pose)
             return
-        if request.heard_at > self._question_ends:
+        if request.heard_at > self._memory_ends:
             self._forget()
-        answer = conversation.hear(request.text, pose)
+        answer = conversation.hear(request.text, pose, addressed=not request.spoken)
         with self._lock:
-            if request.serial > self._last_stop:
+            if request.stopped and answer.outcome == 'stop':
+                return
+            if request.serial >= self._last_stop:
                 self._publish(request, answer)
             elif not request.spoken:
                 self._out.status(request.name, 'stopped')
@@ -179,7 +197,9 @@ class InterpreterNode(Node):
         self._out.status(request.name, 'previewed', cause=None if answer.route else answer.reply)
 
     def _refuse(self, request: Request, cause: str) -> None:
-        if not self._out.echoes.heard(request.text):
+        if request.stopped:
+            self._forget()
+        elif not self._out.echoes.heard(request.text):
             self._out.status(request.name, 'failed', cause=cause)
             if not request.preview:
                 self._out.say(f'I cannot take directions now: {cause}.')
@@ -187,13 +207,14 @@ class InterpreterNode(Node):
     def _publish(self, request: Request, answer: Answer) -> None:
         if answer.outcome == 'stay':
             if not request.spoken:
-                self._out.status(request.name, 'ignored')
+                self._out.status(request.name, 'ignored', cause=answer.reply or None)
+            if answer.reply:
+                self._out.say(answer.reply)
             return
         self._command(request.serial, answer.route)
         asking = answer.outcome == 'ask'
-        self._question_ends = time.monotonic() + (
-            self._settings.answer_timeout if asking else math.inf
-        )
+        patience = self._settings.answer_timeout if asking else self._settings.pause_timeout
+        self._memory_ends = time.monotonic() + (math.inf if answer.route else patience)
         if self._conversation:
             self._out.route(request.name, answer.route, self._conversation.interpreter.world)
         if answer.route is None:
@@ -219,10 +240,10 @@ class InterpreterNode(Node):
             self._driving = None
 
     def _forget(self) -> None:
-        self._question_ends = math.inf
+        self._memory_ends = math.inf
         if self._conversation:
             self._conversation.forget()
 
     def _forget_unless_busy(self) -> None:
-        if self._driving is None and self._question_ends == math.inf:
+        if self._driving is None and self._memory_ends == math.inf:
             self._forget()

@@ -15,6 +15,7 @@ def common_arguments() -> list[DeclareLaunchArgument]:
     return [
         argument('landmarks', 'The landmarks.yaml of an indoor map'),
         argument('mode', 'Drive by "waypoints" or by TURN/WALK "actions"'),
+        argument('system', "A paper's system to use instead of the robot's own"),
         argument('params_file', 'Parameters of all nodes', str(defaults)),
         argument('namespace', "The robot's namespace"),
         argument('log_level', 'debug, info, warn or error', 'info'),
@@ -27,7 +28,8 @@ def argument(name: str, description: str, default: str = '') -> DeclareLaunchArg
 
 def node(name: str, arguments: Mapping[str, str], **parameters: Any) -> Node:
     """A node whose end ends the launch. Empty parameters leave those of the file in force."""
-    given = {'landmarks_file': arguments['landmarks'], 'mode': arguments['mode'], **parameters}
+    given = {'landmarks_file': arguments['landmarks'], **parameters}
+    given |= {key: arguments[key] for key in ('mode', 'system')}
     overrides = {
         key: ParameterValue(value, value_type=type(value))
         for key, value in given.items()

@@ -10,7 +10,7 @@ from std_msgs.msg import String
 
 from nav_language.driving import Driver, Mover, Progress
 from nav_language.errors import NavLanguageError
-from nav_language.language.keywords import is_stop
+from nav_language.language.keywords import after_wake_word, is_stop
 from nav_language.ros import messages
 from nav_language.ros.messages import COMMAND_TOPIC, PROGRESS_TOPIC, QUEUE
 from nav_language.ros.settings import NavigatorSettings
@@ -27,6 +27,7 @@ class Navigator:
     ) -> None:
         self._node = node
         self._mode = settings.mode
+        self._wake_word = settings.wake_word
         self._mover = mover
         self._locate = locate
         self._driver = Driver(mover, settings.arrival_tolerance)
@@ -46,7 +47,7 @@ class Navigator:
         return not self._mover.busy
 
     def _on_speech(self, message: String) -> None:
-        if is_stop(message.data):
+        if is_stop(after_wake_word(message.data, self._wake_word) or message.data):
             self._driver.stop()
             self._report()
 

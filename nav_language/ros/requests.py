@@ -11,13 +11,17 @@ RequestId = str | int | None
 
 @dataclass(frozen=True)
 class Request:
-    """`serial` rises with every utterance; `name` is the id that goes out."""
+    """`serial` rises with every utterance; `name` is the id that goes out.
+
+    `stopped` says that it opens with a stop, which has been carried out already.
+    """
 
     serial: int
     name: RequestId
     text: str
     spoken: bool = True
     preview: bool = False
+    stopped: bool = False
     heard_at: float = field(default_factory=time.monotonic)
 
     @classmethod

@@ -25,6 +25,7 @@ def _parameter(default: Any, description: str) -> Any:
 @dataclass(frozen=True)
 class Shared:
     speech_topics: tuple[str, ...] = _parameter(('speech',), 'Topics with final transcripts')
+    wake_word: str = _parameter('', 'Spoken directions must begin with it; a stop never needs it')
     map_frame: str = _parameter('map', 'The frame of the map, the landmarks and the goals')
     base_frame: str = _parameter('base_link', "The robot's frame in TF")
     pose_topic: str = _parameter('', "A topic with the robot's pose, to use instead of TF")
@@ -36,9 +37,12 @@ class Shared:
 
 @dataclass(frozen=True)
 class InterpreterSettings(Shared):
+    system: str = _parameter('', "A paper's system to use instead of the robot's own")
     model_file: str = _parameter('', 'A trained model to use instead of the shipped one')
     min_confidence: float = _parameter(DEFAULT_MIN_CONFIDENCE, 'Below this the robot asks')
     answer_timeout: float = _parameter(30.0, 'Seconds for which a question stays open')
+    pause_timeout: float = _parameter(300.0, 'Seconds for which a stopped route can be resumed')
+    confirm: bool = _parameter(False, 'Read every route back, and drive only after a "yes"')
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,14 @@
 """Building a route across a floor, leg by leg."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from nav_language.route import wording
+from nav_language.route.crossing import cross, threshold
+from nav_language.route.keepout import Keepout
+from nav_language.route.laps import lap
 from nav_language.route.passing import Passage, Passer
 from nav_language.route.planner import GridPlanner, Target
 from nav_language.route.route import (
@@ -17,9 +21,16 @@ from nav_language.route.route import (
     Waypoint,
     arrival,
 )
-from nav_language.route.surroundings import Surroundings
+from nav_language.route.surroundings import PASSING_REACH, Surroundings
 from nav_language.world import Landmark, OccupancyGrid, Pose
-from nav_language.world.geometry import Floats, distances_along, wrap, yaw_of
+from nav_language.world.geometry import (
+    Floats,
+    Indices,
+    distances_along,
+    gaps_to_segment,
+    wrap,
+    yaw_of,
+)
 
 _ALREADY_THERE = 0.15
 
@@ -34,32 +45,37 @@ class Floor:
 
 
 class FloorRouteBuilder:
-    """Adds legs from wherever the last one ended; each method may raise `NoRouteError`."""
+    """Adds legs from wherever the last one ended; each method may raise `NoRouteError`.
 
-    def __init__(self, floor: Floor, start: Pose) -> None:
+    Args:
+        keepout: Floor that no leg may enter.
+    """
+
+    def __init__(self, floor: Floor, start: Pose, keepout: Keepout | None = None) -> None:
         if not floor.planner.grid.sample(floor.planner.free, start.point):
             raise NoRouteError(OFF_THE_FLOOR)
         self._floor = floor
         self._planner = floor.planner
         self._start = start
         self._legs: list[Leg] = []
+        self.keepout = keepout
+        self._keepout = keepout.fence if keepout else None
         self._barrier: Floats | None = None
 
     @property
     def pose(self) -> Pose:
         return self._legs[-1].end if self._legs else self._start
 
-    def finish(self, confidence: float) -> Route:
-        return Route(self._start, tuple(self._legs), confidence)
+    @property
+    def last_landmark(self) -> Landmark | None:
+        landmarks = (leg.waypoint.landmark for leg in reversed(self._legs))
+        return next(filter(None, landmarks), None)
 
-    def nearest(self, landmarks: list[Landmark]) -> Landmark:
-        """The one that is the shortest drive away."""
-        targets = [self._floor.surroundings.target(landmark) for landmark in landmarks]
-        nodes = np.concatenate([target.nodes for target in targets])
-        penalties = np.concatenate([target.penalties for target in targets])
-        path = self._planner.plan(self.pose.point, Target(nodes, penalties))
-        end = self.pose.point if path is None else path[-1]
-        return min(landmarks, key=lambda landmark: landmark.distance_to(end))
+    def finish(self, confidence: float) -> Route:
+        legs = self._legs
+        if legs and legs[-1].kind == 'pass':
+            legs = [*legs[:-1], replace(legs[-1], kind='go', pinned=True)]
+        return Route(self._start, tuple(legs), confidence)
 
     def spot_at(self, landmark: Landmark) -> Floats:
         """A place on the floor that stands for a landmark still to come."""
@@ -69,33 +85,77 @@ class FloorRouteBuilder:
         points = self._planner.points[target.nodes]
         return points[(target.penalties + np.hypot(*(points - self.pose.point).T) / 4).argmin()]
 
-    def go(self, landmark: Landmark) -> None:
-        name = wording.the(landmark)
-        path = self._plan(self._floor.surroundings.target(landmark), name)
+    def go(self, landmark: Landmark, along: Indices | None = None) -> None:
+        """Stop at a landmark; by way of some cells, if they lead there."""
+        name, target = wording.the(landmark), self._floor.surroundings.target(landmark)
+        last = self.last_landmark if self._legs and self._legs[-1].kind == 'go' else None
+        if last and last.kind == 'object' and not landmark.distance_to(self.pose.point):
+            return  # The room only said where the thing is.
+        path = None
+        if along is not None:
+            cells = np.append(along, self._planner.cells.of_node[target.nodes])
+            path = self._planner.plan(self.pose.point, target, self._fences, cells)
+        path = self._plan(target, name) if path is None else path
         if distances_along(path)[-1] > _ALREADY_THERE or self._barrier is not None:
             self._add(
                 Leg('go', path, Waypoint(arrival(path, self.pose.yaw), landmark), f'to {name}')
             )
 
-    def come_back(self) -> None:
-        if not self._legs:
+    def follow(self, cells: Indices, waypoint: Waypoint, phrase: str, *, halts: bool) -> None:
+        """Drive along some cells to a waypoint."""
+        target = self._planner.around(waypoint.pose.point, self._planner.cells.size)
+        path = self._planner.plan(self.pose.point, target, self._fences, cells)
+        path = self._plan(target, f'follow "{phrase}"') if path is None else path
+        end = Pose.at(path[-1], waypoint.pose.yaw)
+        self._add(
+            Leg('go' if halts else 'pass', path, replace(waypoint, pose=end), phrase, pinned=True)
+        )
+
+    def go_through(self, door: Landmark, onward: Floats | None) -> None:
+        name = wording.the(door)
+        path = cross(self._planner, door, self.pose.point, onward, self._fences)
+        if path is None:
+            raise NoRouteError(f'I can find no way through {name}.')
+        self._add(
+            Leg('pass', path, Waypoint(arrival(path, self.pose.yaw), door), f'through {name}')
+        )
+        self._barrier = threshold(self._planner, door)
+
+    def circle(self, landmark: Landmark, laps: int, sense: int) -> None:
+        """Go right round a landmark; counter-clockwise if `sense` is 1."""
+        name = wording.the(landmark)
+        arcs = lap(self._planner, landmark, self.pose.point, sense, self._fences)
+        if arcs is None:
+            raise NoRouteError(f'There is no room to go round {name}.')
+        approach, *arcs = arcs
+        phrase = f'{wording.times(laps)} {"anti" * (sense > 0)}clockwise round {name}'
+        for path in (approach, *arcs * laps):
+            waypoint = Waypoint(arrival(path, self.pose.yaw), landmark)
+            self._add(Leg('pass', path, waypoint, phrase if path is approach else ''))
+
+    def come_back(self, home: Pose | None = None) -> None:
+        """To the start or, as a first leg, to where an earlier route began."""
+        home = self._start if self._legs else home
+        if home is None:
             raise NoRouteError('I do not know where to go back to.')
-        path = self._planner.plan_to(self.pose.point, self._start.point, 1.0, self._barrier)
+        path = self._planner.plan_to(self.pose.point, home.point, 1.0, self._fences)
         if path is None:
             raise NoRouteError('I can find no way back.')
         self._add(Leg('go', path, Waypoint(arrival(path, self.pose.yaw)), 'back to the start'))
 
-    def go_past(self, landmark: Landmark, side: Side | None, onward: Floats | None) -> None:
+    def go_past(
+        self, landmark: Landmark, side: Side | None, onward: Floats | None, *, enters: bool = True
+    ) -> None:
         """Pass a landmark on the way to `onward` or, without that, stop just beyond it."""
         name = wording.the(landmark)
         if side is None and (onward is not None or landmark.kind != 'object'):
-            self._go_via(landmark, onward)
+            self._go_via(landmark, onward, enters)
             return
         sides: tuple[Side, ...] = (side,) if side else ('left', 'right')
         ways: dict[Side, Passage] = {}
         for each in sides:
             if way := self._floor.passer.find(
-                landmark, each, self.pose.point, onward, self._barrier
+                landmark, each, self.pose.point, onward, self._fences
             ):
                 ways[each] = way
         if not ways:
@@ -109,12 +169,28 @@ class FloorRouteBuilder:
             path = self._plan(way.beyond, f'the far end of {name}')
             self._add(Leg('go', path, Waypoint(arrival(path, self.pose.yaw)), ''))
 
+    def go_round(self, landmark: Landmark, spot: Floats, onward: Floats) -> None:
+        """Pass a landmark on whichever side takes the robot by a spot."""
+        offsets = np.array([self.pose.point, spot, onward]) - landmark.centre
+        coming, wanted, leaving = np.arctan2(offsets[:, 1], offsets[:, 0])
+        counter_clockwise = (wanted - coming) % math.tau < (leaving - coming) % math.tau
+        sense = 1 if counter_clockwise else -1
+        side: Side = 'right' if counter_clockwise else 'left'
+        way = self._floor.passer.through(landmark, wanted, sense, self.pose.point, self._fences)
+        if way is None:
+            self.go_past(landmark, side, onward)
+            return
+        phrase = f'round {wording.the(landmark)} on its {side}'
+        self._add(Leg('pass', way.path, Waypoint(way.pose, landmark, side), phrase))
+        self._barrier = way.barrier
+
     def turn(self, angle: float) -> None:
         self._add(Leg.turn(self._oriented(), angle))
 
-    def face(self, landmark: Landmark) -> None:
+    def face(self, landmark: Landmark, *, away: bool = False) -> None:
         pose = self._oriented()
-        self._add(Leg.turn(pose, wrap(yaw_of(landmark.centre - pose.point) - pose.yaw), landmark))
+        angle = wrap(yaw_of(landmark.centre - pose.point) + math.pi * away - pose.yaw)
+        self._add(Leg.turn(pose, angle, None if away else landmark))
 
     def drive(self, distance: float) -> None:
         pose = self._oriented()
@@ -129,21 +205,28 @@ class FloorRouteBuilder:
             raise NoRouteError(
                 f'I cannot go {wording.straight(distance)}: the way is blocked after {possible}.'
             )
-        self._add(Leg.straight(pose, distance))
+        leg = Leg.straight(pose, distance)
+        fenced = self._keepout if self._keepout is not None else np.empty((0, 2))
+        if (gaps_to_segment(fenced, *leg.path) < self._planner.spacing).any():
+            raise NoRouteError(f'I cannot go {wording.straight(distance)}.')
+        self._add(leg)
 
-    def _go_via(self, landmark: Landmark, onward: Floats | None) -> None:
+    def _go_via(self, landmark: Landmark, onward: Floats | None, enters: bool) -> None:
         name = wording.the(landmark)
         target = self._floor.surroundings.target(landmark)
+        if landmark.kind == 'room' and not enters:
+            nodes, gaps = self._floor.surroundings.beside(landmark, PASSING_REACH)
+            target = Target(nodes, 2 * np.abs(gaps - 1)) if len(nodes) else target
         if onward is not None:
             remaining = np.hypot(*(self._planner.points[target.nodes] - onward).T)
             target = Target(target.nodes, target.penalties + remaining - remaining.min(initial=1e9))
         path = self._plan(target, name)
-        phrase = f'{"past" if landmark.kind == "object" else "through"} {name}'
+        phrase = f'{"through" if enters and landmark.kind != "object" else "past"} {name}'
         waypoint = Waypoint(arrival(path, self.pose.yaw), landmark)
         self._add(Leg('go' if onward is None else 'pass', path, waypoint, phrase))
 
     def _plan(self, target: Target, name: str) -> Floats:
-        path = self._planner.plan(self.pose.point, target, self._barrier)
+        path = self._planner.plan(self.pose.point, target, self._fences)
         if path is None:
             via = '' if self._barrier is None else ' from that side'
             raise NoRouteError(f'I can find no way to {name}{via}.')
@@ -155,5 +238,10 @@ class FloorRouteBuilder:
         return self.pose
 
     def _add(self, leg: Leg) -> None:
-        self._legs.append(leg)
+        self._legs.append(leg if self._keepout is None else replace(leg, pinned=True))
         self._barrier = None
+
+    @property
+    def _fences(self) -> Floats | None:
+        fences = [each for each in (self._keepout, self._barrier) if each is not None]
+        return np.vstack(fences) if fences else None

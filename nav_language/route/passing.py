@@ -72,7 +72,7 @@ class Passer:
                 sweep += math.tau  # Out round the landmark and back.
         for share in _GATE_SHARES:
             bearing = coming + sense * sweep * share
-            passage = self._through(landmark, bearing, sense, start, barrier)
+            passage = self.through(landmark, bearing, sense, start, barrier)
             if passage and sense * winding(passage.path, landmark.centre) > 0:
                 return passage
         return None
@@ -88,7 +88,7 @@ class Passer:
                 origin = points_along(path, distances_along(path)[-1:] - _APPROACH)[0]
         return yaw_of(origin - landmark.centre)
 
-    def _through(
+    def through(
         self,
         landmark: Landmark,
         bearing: float,
@@ -96,6 +96,7 @@ class Passer:
         start: Floats,
         earlier_barrier: Floats | None,
     ) -> Passage | None:
+        """Through the gate at a bearing from the centre; counter-clockwise if `sense` is 1."""
         planner, centre = self._planner, landmark.centre
         outward, heading = unit(bearing), bearing + sense * math.pi / 2
         forward = unit(heading)

@@ -3,21 +3,22 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
-from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
+from nav_language.route.cells import Cells, graph_of, main_direction
+from nav_language.route.obstacles import obstacles_on
 from nav_language.route.route import OFF_THE_FLOOR, NoRouteError
 from nav_language.world import Landmark, OccupancyGrid
-from nav_language.world.geometry import Floats, Indices, corners
+from nav_language.world.geometry import Floats, Indices
 
 DEFAULT_RADIUS = 0.2
 _SPACING = 0.1
 _ELBOW_ROOM = 0.3
 _ESCAPE_DISTANCE = 1.0
+_BY_A_BARRIER = 200.0  # What a cell costs more where a barrier runs through it.
 _NEIGHBOURS = np.array([(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c])
 
 
@@ -32,9 +33,8 @@ class Target:
 class GridPlanner:
     """Dijkstra's search, which finds what A* finds, over nodes about 0.1 m apart.
 
-    Outlined objects are obstacles too, since a laser sees only a table's legs.
-
     Attributes:
+        obstacles: The landmarks that are in the way.
         clearance: For each grid cell, the metres to the nearest obstacle.
         points: The position of each node: the places where the robot fits.
     """
@@ -48,12 +48,7 @@ class GridPlanner:
         self.grid = grid
         self.radius = radius
         self.free = grid.free()
-        floor = self.free.copy()
-        for landmark in landmarks:
-            if landmark.kind == 'object' and len(landmark.points) > 2:
-                floor[grid.cover(landmark.points)] = False
-        cells = ndimage.distance_transform_edt(np.pad(floor, 1))[1:-1, 1:-1]
-        self.clearance: Floats = (np.maximum(cells - 0.5, 0) * grid.resolution).astype(np.float32)
+        self.obstacles, self.clearance = obstacles_on(grid, landmarks, radius)
 
         self._stride = max(1, int(min(_SPACING, radius) / grid.resolution + 1e-6))
         self.spacing = self._stride * grid.resolution
@@ -69,6 +64,9 @@ class GridPlanner:
         self.crowding = np.clip(1 - (clearance[rows, columns] - radius) / _ELBOW_ROOM, 0, 1)
         costs = (1 + 2 * self.crowding[:, None] ** 2) * np.hypot(*_NEIGHBOURS.T) * self.spacing
         self._costs = np.where(self._neighbours < 0, np.inf, costs)
+        bearing = main_direction(self.free[:: self._stride, :: self._stride])
+        room = clearance[rows, columns]
+        self.cells = Cells(self.points, room, self._neighbours, self.spacing, bearing)
         self._neighbours[self._neighbours < 0] = 0
         self._tree = cKDTree(self.points, balanced_tree=False, compact_nodes=False)
 
@@ -82,6 +80,10 @@ class GridPlanner:
         """A target that is as close to a point as the robot can get, within a radius."""
         nodes = np.array(self._tree.query_ball_point(point, radius, return_sorted=True), int)
         return Target(nodes, 10 * np.hypot(*(self.points[nodes] - point).T))
+
+    def node_at(self, point: Floats) -> int:
+        """The node that a path from a point begins with; raises `NoRouteError` off the floor."""
+        return self._entry(point, None)
 
     def clearance_along(self, start: Floats, end: Floats) -> Floats:
         return self.grid.sample(self.clearance, self._line(start, end))
@@ -102,11 +104,18 @@ class GridPlanner:
             path = path[:-1]
         return np.vstack([path, goal])
 
-    def plan(self, start: Floats, target: Target, barrier: Floats | None = None) -> Floats | None:
+    def plan(
+        self,
+        start: Floats,
+        target: Target,
+        barrier: Floats | None = None,
+        along: Indices | None = None,
+    ) -> Floats | None:
         """The corners of the cheapest path to a target, or None if there is none.
 
         Args:
             barrier: Closely spaced points that the path may not cross.
+            along: Cells that the path must keep to, or next to.
 
         Raises:
             NoRouteError: The start is not on the floor.
@@ -115,28 +124,48 @@ class GridPlanner:
         source = self._entry(start, fence)
         if not len(target.nodes):
             return None
-        graph = self._graph(barrier)
-        as_the_crow_flies = np.hypot(*(self.points[target.nodes] - start).T) + target.penalties
-        # Searching only as far as needed keeps short routes quick on large maps.
-        for limit in (1.3 * as_the_crow_flies.min() + 1) * np.array([1, 2.5, np.inf]):
-            costs, previous = dijkstra(graph, indices=source, limit=limit, return_predecessors=True)
-            totals = costs[target.nodes] + target.penalties
-            if totals.min() < limit:
-                nodes = [target.nodes[totals.argmin()]]
-                while nodes[-1] != source:
-                    nodes.append(previous[nodes[-1]])
-                return self._straighten(np.vstack([start, self.points[nodes[::-1]]]), fence)
-        return None
-
-    def _graph(self, barrier: Floats | None) -> sparse.csr_matrix:
-        costs = self._costs
+        closed = np.array([], int)
         if barrier is not None:
-            costs = costs.copy()
-            closed = self._tree.query_ball_point(barrier, self._barrier_reach)
-            costs[[node for nodes in closed for node in nodes]] = np.inf
-        starts = np.arange(0, costs.size + 1, len(_NEIGHBOURS), dtype=np.int32)
-        shape = (len(costs), len(costs))
-        return sparse.csr_matrix((costs.ravel(), self._neighbours.ravel(), starts), shape)
+            closed = np.concatenate(self._tree.query_ball_point(barrier, self._barrier_reach))
+        closed = closed.astype(int)
+        # A rough path through the cells confines the search, which keeps large maps quick.
+        rough = self._rough_path(source, target, closed) if along is None else along
+        nodes = None
+        if rough is not None:
+            within = self.cells.widened(np.append(rough, self.cells.of_node[source]))
+            nodes = self._search(source, target, closed, np.flatnonzero(within[self.cells.of_node]))
+        if nodes is None and along is None and barrier is not None:
+            nodes = self._search(source, target, closed, np.arange(len(self.points)))
+        return None if nodes is None else self._straighten(np.vstack([start, nodes]), fence)
+
+    def _rough_path(self, source: int, target: Target, closed: Indices) -> Indices | None:
+        cells = self.cells
+        tolls = 1 + 2 * self.crowding[cells.nodes] ** 2
+        tolls[cells.of_node[closed]] = _BY_A_BARRIER
+        links = cells.links.copy()
+        links.data *= tolls[links.indices]
+        costs, previous = dijkstra(links, indices=cells.of_node[source], return_predecessors=True)
+        totals = costs[cells.of_node[target.nodes]] + target.penalties
+        if np.isinf(totals.min()):
+            return None
+        return _traced(previous, cells.of_node[target.nodes[totals.argmin()]])
+
+    def _search(
+        self, source: int, target: Target, closed: Indices, among: Indices
+    ) -> Floats | None:
+        """The points of the cheapest path that uses only some nodes."""
+        local = np.full(len(self.points), -1, np.int32)
+        local[among] = np.arange(len(among))
+        local[closed[closed != source]] = -1
+        neighbours = local[self._neighbours[among]]
+        costs = np.where(neighbours < 0, np.inf, self._costs[among])
+        graph = graph_of(np.maximum(neighbours, 0), costs)
+        costs, previous = dijkstra(graph, indices=local[source], return_predecessors=True)
+        ends = local[target.nodes]
+        totals = np.where(ends < 0, np.inf, costs[ends]) + target.penalties
+        if np.isinf(totals.min()):
+            return None
+        return self.points[among[_traced(previous, ends[totals.argmin()])]]
 
     def _entry(self, start: Floats, fence: cKDTree | None) -> int:
         """The nearest node that the robot can drive straight to, if it stands in a tight spot."""
@@ -152,8 +181,12 @@ class GridPlanner:
 
     def _straighten(self, path: Floats, fence: cKDTree | None) -> Floats:
         """Cut the corners that can be cut without coming closer to anything."""
-        points = corners(path, 1e-6) if len(path) > 2 else path
-        tightest = [self.clearance_along(*pair).min() for pair in pairwise(points)]
+        bends = np.abs(np.diff(path, 2, axis=0)).max(axis=1, initial=0) > 1e-6
+        indices = np.flatnonzero([True, *bends, True])
+        points = path[indices]
+        rooms = self.grid.sample(self.clearance, (path[:-1] + path[1:]) / 2)
+        rooms = np.minimum(rooms, self.grid.sample(self.clearance, path[:-1]))
+        tightest = np.minimum.reduceat(rooms, indices[:-1]).tolist()
         comfortable = self.radius + _ELBOW_ROOM / 2
         kept = [0]
         for end in range(2, len(points)):
@@ -167,3 +200,10 @@ class GridPlanner:
     def _line(self, start: Floats, end: Floats) -> Floats:
         count = math.ceil(2 * math.dist(start, end) / self.grid.resolution) + 1
         return start + np.arange(count + 1)[:, None] / count * (end - start)
+
+
+def _traced(previous: Indices, end: int) -> Indices:
+    nodes = [end]
+    while previous[nodes[-1]] >= 0:
+        nodes.append(previous[nodes[-1]])
+    return np.array(nodes[::-1])

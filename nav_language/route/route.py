@@ -41,6 +41,7 @@ class Leg:
         kind: The robot stops at the end of a "go" leg and drives on after a "pass" leg.
             "turn" and "straight" are exact moves by `amount`.
         amount: Radians to the left, or metres forward; negative for right and for reverse.
+        pinned: The path matters, and not only its end; so it is after a "pass" leg too.
     """
 
     kind: Literal['go', 'pass', 'turn', 'straight']
@@ -48,6 +49,7 @@ class Leg:
     waypoint: Waypoint
     phrase: str
     amount: float = 0.0
+    pinned: bool = False
 
     @property
     def end(self) -> Pose:

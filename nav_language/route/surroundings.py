@@ -16,7 +16,9 @@ _STOPPING_REACHES = (1.0, PASSING_REACH)
 _STANDOFF = 0.3
 _ROOM_DEPTH = 1.0
 _FARTHEST_EDGE = 1.5
+_ROUND_THE_EDGE = 0.6
 _BEHIND_PENALTY = 4.0
+_A_WALL_ITSELF = 5.0  # So long a thing is a wall itself, and has floor on both sides.
 
 
 class Surroundings:
@@ -28,8 +30,15 @@ class Surroundings:
         pieces, _ = ndimage.label(planner.free)
         self._floor = np.isin(pieces, np.unique(pieces[planner.grid.index(planner.points)]))
         self._rooms = [each for each in landmarks if each.kind == 'room' and len(each.points) > 2]
-        self.target = lru_cache(maxsize=None)(self._target)
-        self.beside = lru_cache(maxsize=None)(self._beside)
+        self.target = lru_cache(maxsize=1024)(self._target)
+        self.beside = lru_cache(maxsize=1024)(self._beside)
+
+    def touching(self, landmark: Landmark) -> Indices:
+        """The nodes in a region, or the best to stop at beside a thing."""
+        target = self.target(landmark)
+        if landmark.is_region and len(landmark.points) > 2:
+            return target.nodes
+        return target.nodes[target.penalties <= target.penalties.min(initial=math.inf) + 4]
 
     def _target(self, landmark: Landmark) -> Target:
         """Well inside a room or area, or just short of a thing and preferably at its front."""
@@ -83,6 +92,8 @@ class Surroundings:
         """The rim of floor along a thing. Floor behind a wall forms a rim that hugs it less."""
         candidates = free & (gaps <= _FARTHEST_EDGE)
         if landmark.kind == 'object':
+            # The floor inside a hollow counter is no part of its rim.
+            candidates &= ~ndimage.binary_erosion(gaps == 0, iterations=2)
             for room in self._rooms:
                 if room.distance_to(landmark.centre) == 0:
                     in_room = candidates & self._paint(room, corner, gaps.shape)
@@ -95,7 +106,10 @@ class Surroundings:
         closeness = np.exp(-np.abs(beyond) / resolution)
         hugging = np.bincount(rims.ravel(), closeness.ravel(), count + 1)
         hugging[0] = 0
-        return (hugging >= hugging.max() / 2)[rims]
+        divides = landmark.axis[1] > _A_WALL_ITSELF and landmark.front is None
+        best = (hugging >= hugging.max() / (20 if divides else 2))[rims]
+        band, _ = ndimage.label(candidates & (beyond <= _ROUND_THE_EDGE))
+        return best | (np.isin(band, band[best]) & (beyond <= _ROUND_THE_EDGE / 2))
 
     def _crop(self, landmark: Landmark, margin: float) -> tuple[Flags, Indices]:
         """The cells round a landmark, marked where it covers them, and their lowest corner."""

@@ -30,5 +30,9 @@ def turn(angle: float) -> str:
     return {90: f'turn {side}', 180: 'turn around'}.get(degrees, f'turn {side} {degrees} degrees')
 
 
+def times(count: int) -> str:
+    return {1: 'once', 2: 'twice'}.get(count, f'{count} times')
+
+
 def listing(items: Sequence[str], conjunction: str) -> str:
     return f' {conjunction} '.join(filter(None, [', '.join(items[:-1]), *items[-1:]]))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nav_language.files import blaming, read_json_lines
+from nav_language.importing import maptask
 from nav_language.language.names import NameIndex
 from nav_language.world import Pose, StreetGraph, World, load_world
 from nav_language.world.geometry import Floats, Indices, resample
@@ -27,6 +28,16 @@ CREDITS = {
         'routes on the panorama graph of Touchdown (Chen et al. 2019).',
         'licence': 'The corpus states none; repositories that distribute it show Apache-2.0 '
         f'and CC BY-SA 4.0. {_OSM_TERMS}',
+    },
+    'maptask': maptask.CREDIT,
+    'marked': {
+        'credit': "nav_language's own model-written, model-labelled utterances.",
+        'licence': 'Apache-2.0.',
+    },
+    'encoder': {
+        'credit': 'Reimers and Gurevych (2019), Sentence-BERT; a pretrained MiniLM encoder from '
+        'https://huggingface.co/sentence-transformers.',
+        'licence': 'Apache-2.0.',
     },
     'generated': {
         'credit': 'Composed by nav_language from its own model-written, model-labelled phrases.',

@@ -1,7 +1,7 @@
-"""Scoring the robot's own interpreter on RUN and map2seq."""
+"""Scoring on RUN and map2seq."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from nav_language.dialogue.cases import answer_case
 from nav_language.files import blaming, read_json_lines
 from nav_language.interpreter.interpreter import Interpreter
-from nav_language.interpreter.model import Model
+from nav_language.interpreter.model import AnyModel, Model
 from nav_language.language.words import spoken_words
 from nav_language.output.records import Record
 from nav_language.training.corpora import map2seq_world, read_run
@@ -28,11 +28,26 @@ def predict_run(root: Path, name: str, model: Model, *, spoken: bool = False) ->
     tiles, paragraphs = read_run(root, name)
     interpreter = Interpreter(tiles.world, model)
 
-    def route_for(sentences: Sequence[Record]) -> list[TilePose]:
-        start = sentences[0]['route'][0]
-        text = _heard(' '.join(sentence['text'] for sentence in sentences), spoken)
-        route = interpreter.interpret(text, tiles.pose(start), always_move=True).route
+    def follow(texts: Sequence[str], start: TilePose) -> list[TilePose]:
+        route = interpreter.interpret(' '.join(texts), tiles.pose(start), always_move=True).route
         return tiles.tile_route(start, route.graph_poses if route else ())
+
+    return run_predictions(name, paragraphs, follow, spoken=spoken)
+
+
+def run_predictions(
+    name: str,
+    paragraphs: Sequence[Record],
+    follow: Callable[[Sequence[str], TilePose], list[TilePose]],
+    *,
+    spoken: bool,
+) -> list[Record]:
+    """What `follow` makes of each sentence from its own start, and of each whole paragraph."""
+
+    def route_for(sentences: Sequence[Record]) -> list[TilePose]:
+        texts = [sentence['text'] for sentence in sentences]
+        heard = [_heard(' '.join(texts), spoken)] if spoken else texts
+        return follow(heard, sentences[0]['route'][0])
 
     return [
         {
@@ -53,14 +68,16 @@ def score_run(root: Path, predictions: Sequence[Record]) -> dict[str, float]:
         for paragraph in read_run(root, name)[1]:
             guess = given[name, paragraph['id']]
             truths = [sentence['route'] for sentence in paragraph['sentences']]
-            sentences += [_agree(*pair) for pair in zip(guess['sentences'], truths, strict=True)]
+            sentences += [
+                routes_agree(*pair) for pair in zip(guess['sentences'], truths, strict=True)
+            ]
             whole = [pose for truth in truths for pose in truth]
-            paragraphs.append(_agree(guess['paragraph'], whole, last_leg=False))
+            paragraphs.append(routes_agree(guess['paragraph'], whole, last_leg=False))
     return {'sentence': _percentage(sentences), 'paragraph': _percentage(paragraphs)}
 
 
 def evaluate_map2seq(
-    root: Path, split: str, model: Model, *, spoken: bool = False
+    root: Path, split: str, model: AnyModel | None, *, spoken: bool = False
 ) -> tuple[dict[str, float], list[Record]]:
     """The percentage of a split's best guesses that end in their goal, and the answers."""
     path = root / 'map2seq' / f'{split}.jsonl'
@@ -81,7 +98,7 @@ def _heard(text: str, spoken: bool) -> str:
     return ' '.join(spoken_words(text)) if spoken else text
 
 
-def _agree(route: TileRoute, truth: TileRoute, *, last_leg: bool = True) -> bool:
+def routes_agree(route: TileRoute, truth: TileRoute, *, last_leg: bool = True) -> bool:
     """Whether a route ends near the true one, having followed the same streets the same way."""
     compared = slice(None if last_leg else -1)
     close = math.dist(route[-1][:2], truth[-1][:2]) <= _TOLERANCE_TILES

@@ -3,7 +3,7 @@
 import pickle
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,8 @@ from nav_language.training.generator import Generator
 from nav_language.training.mirroring import can_mirror, mirror_pose, mirror_streets, mirror_tokens
 from nav_language.training.network import Network
 from nav_language.training.objective import route_loss
-from nav_language.training.recipe import Recipe
+from nav_language.training.recipe import Progress, Recipe
 from nav_language.world.geometry import Indices
-
-Progress = Callable[[int, int, float], None]
-"""Called after each step with the steps done, the steps in all, and the loss."""
 
 _LEARNING_RATES = (7e-3, 3e-3)  # For the words, and for the rest.
 _GENERATED_A_BATCH = 48

@@ -3,19 +3,30 @@
 import random
 import shlex
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from nav_language.errors import NavLanguageError
 from nav_language.interpreter.reader import UNKNOWN, Vocabulary, framed
 from nav_language.language.tokens import NAME, tokenize
+from nav_language.papers import systems
 from nav_language.training import corpora
 from nav_language.training.corpora import CREDITS, RUN_MAPS, Example, Passage
 from nav_language.training.templates import PHRASES
 from nav_language.training.towns import TownGenerator
 
-CORPORA = tuple(CREDITS)
-DEFAULT_EPOCHS = 10
+Progress = Callable[[int, int, float], None]
+"""Called after each step with the steps done, the steps in all, and the loss."""
+
+CORPORA = ('run', 'map2seq', 'generated')
+_EPOCHS = {
+    systems.DEFAULT: 10,
+    systems.INDOOR: 8,
+    **dict.fromkeys(systems.RUN_SYSTEMS, 30),
+    **dict.fromkeys(systems.MAP_TASK_SYSTEMS, 60),
+}
+_EPOCHS_GOING_ON = 3
 _EXAMPLES_A_BATCH = 8
 _TOWN_ROUTES = 750
 _WARM_UP = 150  # Steps for each epoch that come first and learn tags alone, which is quick.
@@ -27,39 +38,77 @@ class Recipe:
     """Everything that decides a model's weights.
 
     Attributes:
-        data: The folder that holds `run/` and `map2seq/`.
-        without: Corpora to leave out: "run", "map2seq" or "generated".
+        data: The folder that holds `run/`, `map2seq/` and `maptask/`.
+        without: Corpora that the default system leaves out: "run", "map2seq" or "generated".
+        epochs: By default, the system's usual number.
         run_maps: The RUN maps to learn from.
+        map_task_maps: The Map Task maps to learn from; by default all.
+        marked: Files of a user's own utterances, for the indoor system to go on learning from.
     """
 
     data: Path | None = None
     without: tuple[str, ...] = ()
-    epochs: int = DEFAULT_EPOCHS
+    epochs: int | None = None
     seed: int = 0
     run_maps: tuple[str, ...] = RUN_MAPS
+    system: str = systems.DEFAULT
+    map_task_maps: tuple[int, ...] | None = None
+    marked: tuple[Path, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.marked and self.system != systems.INDOOR:
+            raise NavLanguageError('only the indoor system learns from marked utterances')
+        if self.system != systems.DEFAULT and self.without:
+            raise NavLanguageError(f'{self.system} has no corpus that it can leave out')
         if unknown := set(self.without) - set(CORPORA):
             raise NavLanguageError(f'{min(unknown)} is not one of the corpora {", ".join(CORPORA)}')
         if not self.corpora:
             raise NavLanguageError('every corpus is left out, so there is nothing to train on')
-        if self.data is None and self.corpora != ['generated']:
-            raise NavLanguageError('give the data folder, or leave out run and map2seq')
-        if self.epochs < 1 or not 0 <= self.seed < 2**32:
+        if self.data is None and self._needs_data:
+            instead = ', or leave out run and map2seq' if self.system == systems.DEFAULT else ''
+            raise NavLanguageError(f'give the data folder{instead}')
+        if self.passes < 1 or not 0 <= self.seed < 2**32:
             raise NavLanguageError('epochs must be at least 1, and the seed from 0 to 2^32 - 1')
 
     @property
+    def passes(self) -> int:
+        usual = _EPOCHS_GOING_ON if self.marked else _EPOCHS.get(self.system, 1)
+        return usual if self.epochs is None else self.epochs
+
+    @property
+    def folder(self) -> Path:
+        if self.data is None:
+            raise NavLanguageError('give the data folder')
+        return self.data
+
+    @property
+    def _needs_data(self) -> bool:
+        return self.system != systems.INDOOR and self.corpora != ['generated']
+
+    @property
     def corpora(self) -> list[str]:
+        if self.system == systems.INDOOR:
+            return ['marked', 'encoder']
+        if self.system != systems.DEFAULT:
+            return ['maptask' if self.system in systems.MAP_TASK_SYSTEMS else 'run']
         return [name for name in CORPORA if name not in self.without]
 
     @property
     def card(self) -> dict[str, object]:
         """The model card. It leaves out the data's path, which is nobody else's business."""
         command = ['nav-language', 'train', '--output', 'MODEL.npz']
-        command += ['--data', 'DATA'] if self.corpora != ['generated'] else []
+        command += ['--data', 'DATA'] if self._needs_data else []
+        command += ['--marked', *(path.name for path in self.marked)] if self.marked else []
         command += ['--without', *sorted(self.without)] if self.without else []
-        command += ['--epochs', str(self.epochs), '--seed', str(self.seed)]
+        command += ['--epochs', str(self.passes), '--seed', str(self.seed)]
+        extras: dict[str, object] = {}
+        if self.system != systems.DEFAULT:
+            command += ['--system', self.system]
+            extras['system'] = self.system
+        if self.map_task_maps is not None:
+            extras['map_task_maps'] = list(self.map_task_maps)
         return {
+            **extras,
             'command': shlex.join(command),
             'seed': self.seed,
             'corpora': {name: CREDITS[name] for name in self.corpora},
@@ -88,8 +137,8 @@ class Recipe:
         """The street examples of every training step, those of a step being of similar length."""
         rng = random.Random(self.seed)
         towns = TownGenerator(rng) if 'generated' in self.corpora else None
-        batches: list[list[Example]] = [[] for _ in range(self.epochs * _WARM_UP) if towns]
-        for _ in range(self.epochs):
+        batches: list[list[Example]] = [[] for _ in range(self.passes * _WARM_UP) if towns]
+        for _ in range(self.passes):
             examples = [each for passage in passages for each in corpora.regroup(passage, rng)]
             examples += [towns.sample(rng) for _ in range(_TOWN_ROUTES)] if towns else []
             examples.sort(key=lambda example: len(example.text) * rng.uniform(0.7, 1.3))

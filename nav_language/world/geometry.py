@@ -79,6 +79,18 @@ def gaps_to_segment(points: Floats, start: Floats, end: Floats) -> Floats:
     return np.hypot(*(offsets - share[:, None] * chord).T)
 
 
+def offsets_to_outline(outline: Floats, points: Floats) -> Floats:
+    """From each point to the closest point of a closed outline; zero from inside it."""
+    starts, chords = outline - points[:, None], np.roll(outline, -1, axis=0) - outline
+    shares = -(starts * chords).sum(axis=2) / np.maximum((chords**2).sum(axis=1), 1e-12)
+    offsets = starts + shares.clip(0, 1)[..., None] * chords
+    closest = offsets[np.arange(len(points)), (offsets**2).sum(axis=2).argmin(axis=1)]
+    spans = (starts[..., 1] > 0) != (starts[..., 1] + chords[:, 1] > 0)
+    sides = (starts[..., 0] * chords[:, 1] - starts[..., 1] * chords[:, 0]) * chords[:, 1]
+    inside = (spans & (sides > 0)).sum(axis=1) % 2 == 1
+    return np.where(inside[:, None], 0.0, closest)
+
+
 def corners(line: Floats, tolerance: float) -> Floats:
     """The points that keep a line's shape within `tolerance`, turning points included."""
     kept = {0, len(line) - 1}

@@ -35,7 +35,7 @@ class OccupancyGrid:
 
     def index(self, points: Floats) -> tuple[Indices, Indices]:
         """The rows and columns under points, which may lie off the grid."""
-        cells = np.floor(np.clip((points - self.origin) / self.resolution, -1e9, 1e9)).astype(int)
+        cells = np.floor(((points - self.origin) / self.resolution).clip(-1e9, 1e9)).astype(int)
         return cells[..., 1], cells[..., 0]
 
     def centres(self, rows: Indices, columns: Indices) -> Floats:

@@ -1,16 +1,14 @@
 """A named or typed thing on a map."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from nav_language.world.geometry import Floats, resample, winding
+from nav_language.world.geometry import Floats, ahead_and_left, offsets_to_outline, resample, unit
 
 Kind = Literal['object', 'room', 'door', 'area', 'street']
-_OUTLINE_SPACING = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +48,25 @@ class Landmark:
 
     def distance_to(self, point: Floats) -> float:
         """Metres from a point to the outline, or zero from inside it."""
-        border = self.outline(_OUTLINE_SPACING)
-        if abs(winding(border, point)) > math.pi:
-            return 0.0
-        return float(np.hypot(*(border - point).T).min())
+        return float(self.distances_to(point[None])[0])
+
+    def distances_to(self, points: Floats) -> Floats:
+        return np.hypot(*offsets_to_outline(self.points, points).T)
+
+    @cached_property
+    def axis(self) -> tuple[Floats, float, float]:
+        """The direction in which it is longest, its length and its width."""
+        edges = np.roll(self.points, -1, axis=0) - self.points
+        along = unit(np.arctan2(edges[:, 1], edges[:, 0]))
+        sizes = np.ptp(ahead_and_left(self.points[:, None], along), axis=1)
+        tightest = sizes.prod(axis=0).argmin()
+        length, width = sizes[:, tightest]
+        x, y = along[tightest]
+        direction = np.array([x, y] if length >= width else [-y, x])
+        return direction, float(max(length, width)), float(min(length, width))
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has two ends, as a corridor or a shelf has."""
+        _, length, width = self.axis
+        return length >= max(2.5 * width, 2.0)

@@ -19,6 +19,10 @@ TilePose = tuple[int, ...]
 """Column, row, street id, and 1 along the street or -1 against it."""
 
 
+class TileGraph(StreetGraph):
+    """Streets with one place for each tile that they cross."""
+
+
 class TileMap:
     """A RUN map as a world, with the corpus's names for its poses.
 
@@ -54,7 +58,7 @@ class TileMap:
                     points = self._centres(entity['tiles'])
                     categories = (category,) if category else ()
                     landmarks.append(Landmark(entity['name'], points, categories=categories))
-            self.graph = StreetGraph(ways, self._centres(lights))
+            self.graph = TileGraph(ways, self._centres(lights))
             self._tile_poses: list[TilePose] = [
                 (x, y, street['id'], direction)
                 for street in streets

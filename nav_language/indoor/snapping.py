@@ -1,0 +1,57 @@
+"""Labels made to agree with the names on the map, which the reader does not know."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nav_language.indoor.labels import ANCHORS, ROLES
+from nav_language.indoor.naming import PlaceNames
+from nav_language.indoor.reader import Labels
+from nav_language.language.words import PUNCTUATION
+
+_NAMING = [ROLES.index(role) for role in ('place', *ANCHORS)]
+_LONGEST_NAME = 6
+_AFTER_A_NAME = {*PUNCTUATION, 'please', 'thanks', 'then', 'and', 'now'}
+_BETWEEN_NAMES = {*PUNCTUATION, 'the', 'and', 'of'}
+
+
+def snapped(words: Sequence[str], labels: Labels, names: PlaceNames) -> Labels:
+    """Give all the words of a name the labels of the one that most surely names a place."""
+    roles, acts, timings, breaks = (
+        each.copy() for each in (labels.roles, labels.acts, labels.timings, labels.breaks)
+    )
+    naming, unfinished = roles[:, _NAMING].sum(axis=1), labels.unfinished
+    for span in _names_in(words, naming > 0.5, names):
+        weights = naming[span] ** 2 / (naming[span] ** 2).sum()
+        first = span.start + int((naming[span] > 0.5).argmax())
+        breaks[span], breaks[span.start] = 0, max(breaks[span.start], breaks[first])
+        for scores in (roles, acts, timings):
+            scores[span] = weights @ scores[span]
+        if span.stop == len(words) and naming[-1] < 0.5:
+            unfinished = 0.0  # The "to" of "room to" was its number.
+    return replace(
+        labels, roles=roles, acts=acts, timings=timings, breaks=breaks, unfinished=unfinished
+    )
+
+
+def _names_in(words: Sequence[str], named: Sequence[bool], names: PlaceNames) -> Iterator[slice]:
+    first = 0
+    while first < len(words):
+        spans = (slice(first, last) for last in range(first + _LONGEST_NAME, first + 1, -1))
+        fitting = (span for span in spans if span.stop <= len(words) and any(named[span]))
+        span = next((span for span in fitting if _is_name(words, span, named, names)), None)
+        if span:
+            yield span
+        first = span.stop if span else first + 1
+
+
+def _is_name(words: Sequence[str], span: slice, named: Sequence[bool], names: PlaceNames) -> bool:
+    said = tuple(words[span])
+    if {said[0], said[-1]} & _BETWEEN_NAMES or any(word in PUNCTUATION for word in said):
+        return False
+    ends_a_clause = span.stop == len(words) or words[span.stop] in _AFTER_A_NAME
+    if names.is_exact(said):
+        return said[-1] != 'a' or ends_a_clause or named[span.stop - 1]
+    if not (ends_a_clause and all(named[span][:-1]) and not named[span.stop - 1]):
+        return False
+    with_label, without = names.match(said), names.match(said[:-1])
+    return with_label.sure and len(with_label.landmarks) == 1 < len(without.landmarks)

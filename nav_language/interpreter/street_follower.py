@@ -1,0 +1,154 @@
+"""An utterance on streets, alone or after others, made into an answer."""
+
+from dataclasses import dataclass, replace
+
+from scipy.special import softmax
+
+from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions, answer_with
+from nav_language.indoor.follower import MAX_STEPS
+from nav_language.interpreter.grounding import Grounder
+from nav_language.interpreter.model import Model, Router
+from nav_language.interpreter.reader import CLOSING, OPENING, framed
+from nav_language.interpreter.scene import link_on_streets
+from nav_language.interpreter.steps import NEGATIONS, Reading, read_steps
+from nav_language.interpreter.streets import follow_streets
+from nav_language.language.names import NameIndex
+from nav_language.language.tokens import Token, tokenize
+from nav_language.language.words import MAX_CHARACTERS
+from nav_language.route import Route
+from nav_language.route.route import NoRouteError
+from nav_language.route.street import StreetRouteBuilder
+from nav_language.world import Pose, StreetGraph, World
+
+_LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class _Said:
+    """The words in force, and whether they gave a route."""
+
+    text: str
+    moved: bool
+
+
+class StreetFollower:
+    """Follows directions on streets; or, with a router, hands them to a paper's system.
+
+    An addition is joined to the earlier words, and the whole is read again.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        names: NameIndex,
+        model: Model,
+        min_confidence: float,
+        router: Router | None = None,
+    ) -> None:
+        self._world = world
+        self._names = names
+        self._reader = model.reader
+        self._min_confidence = min_confidence
+        self._router = router
+
+    def answer(
+        self,
+        text: str,
+        pose: Pose,
+        earlier: Directions | None,
+        home: Pose | None,
+        always_move: bool,
+    ) -> Answer:
+        answer, reading = self._alone(text, pose, always_move)
+        said: _Said | None = earlier.content if earlier else None
+        if answer.outcome == 'stay':
+            waits = earlier and said and reading and reading.continues
+            directions = earlier and said and waits and replace(earlier, fragment=' then ')
+            return replace(answer, directions=directions or earlier)
+        amends = False
+        if earlier and said and reading and answer.outcome != 'stop':
+            amends = (
+                bool(earlier.fragment) or reading.continues or (reading.only_passes and said.moved)
+            )
+            if amends:
+                text = f'{said.text.rstrip(".!?… ")}{earlier.fragment or ", "}{text}'
+                pose = earlier.start
+                answer, reading = self._alone(text, pose, always_move)
+        cut_off = reading is not None and 'unfinished' in reading.tags and not always_move
+        directions = Directions(pose, _Said(text, answer.outcome == 'move'), ' ' * cut_off)
+        return replace(answer, directions=directions if reading else None, amends=amends)
+
+    def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:
+        raise NoRouteError('I cannot take up a route under way.')
+
+    def _alone(self, text: str, start: Pose, always_move: bool) -> tuple[Answer, Reading | None]:
+        if len(text) > MAX_CHARACTERS:
+            return TOO_LONG, None
+        if self._world.indoors:
+            tokens, reach = self._names.link(tokenize(text)), 0.0
+        else:
+            tokens, reach = link_on_streets(text, self._names, start)
+        if not tokens:
+            return Answer('stay'), None
+        scores = self._reader.read(framed(tokens), indoors=self._world.indoors)
+        tag_scores = scores.tags[len(OPENING) : -len(CLOSING)].astype(float)
+        reading = read_steps(tokens, softmax(tag_scores, axis=1))
+        if 'stop' in reading.tags and 'other' not in reading.tags:
+            return STOPPED, reading
+        if 'unfinished' in reading.tags and not always_move:
+            return Answer('ask', 'Where to?'), reading
+        if reading.tags <= {'more', 'side'} and not (self._router and always_move):
+            return Answer('stay'), reading
+        grounder, graph = Grounder(self._world, self._names), self._world.ground
+        try:
+            if self._router:
+                route, grounder.doubts = self._router(text, start)
+                if 'caveat' in reading.tags or any(token.word in NEGATIONS for token in tokens):
+                    grounder.doubts.append('I could not follow all of that.')
+            elif not isinstance(graph, StreetGraph):
+                raise TypeError('expected a street map')
+            elif 'other' in reading.tags:
+                route, grounder.doubts = follow_streets(
+                    self._world, graph, framed(tokens), scores.lattice, start, reach
+                )
+                grounder.doubt_unchecked(reading)
+            else:
+                builder = StreetRouteBuilder(self._world, graph, start)
+                route = _follow_steps(reading, builder, start, grounder, always_move)
+        except NoRouteError as error:
+            noise = _only_strange_words(tokens, reading)
+            return Answer('stay') if noise else Answer(
+                'ask', f'{error} Where should I go?'
+            ), reading
+        doubts = grounder.doubts
+        if not doubts and route.confidence < self._min_confidence:
+            doubts = ['I am not sure that I understood.']
+        return answer_with(route, [] if always_move else doubts), reading
+
+
+def _follow_steps(
+    reading: Reading,
+    builder: StreetRouteBuilder,
+    start: Pose,
+    grounder: Grounder,
+    always_move: bool,
+) -> Route:
+    if not reading.steps or (reading.leftover and not always_move):
+        raise NoRouteError(_cannot_follow(reading))
+    if len(reading.steps) > MAX_STEPS:
+        raise NoRouteError(f'I can take at most {MAX_STEPS} steps at a time.')
+    grounder.build(reading.steps, builder, start)
+    return builder.finish(reading.confidence)
+
+
+def _only_strange_words(tokens: list[Token], reading: Reading) -> bool:
+    """With no verb and no known name, words are likelier noise than an unknown place."""
+    said = ' '.join(token.said for token in tokens)
+    bare = [(step.kind, step.token.said) for step in reading.steps] == [('go', said)]
+    return bare and not any(token.landmarks for token in tokens)
+
+
+def _cannot_follow(reading: Reading) -> str:
+    if not reading.leftover:
+        return 'I did not catch a route in that.'
+    return f'I cannot follow "{max(reading.leftover, key=len)[:_LONGEST_QUOTE]}".'

@@ -1,0 +1,1 @@
+"""Vogel and Jurafsky (2010): utterances to waypoints beside landmarks, learned from reward."""

@@ -1,0 +1,45 @@
+"""The floor to keep off, round places that are to be avoided."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nav_language.route.planner import GridPlanner
+from nav_language.world import Landmark
+from nav_language.world.geometry import Flags, Floats
+
+_PAST_A_DOOR = 1.8  # Not to pass a door is to keep out of the corridor before it.
+BERTHS = ((1.8, 0.4), (1.3, 0.25), (0.8, 0.1), (0.4, 0.0))
+"""Metres to keep from a thing and from a room or area, the widest first."""
+
+
+@dataclass(frozen=True)
+class Keepout:
+    """A fence for the planner, and the cells inside it."""
+
+    fence: Floats
+    cells: Flags
+
+    @classmethod
+    def round(
+        cls,
+        planner: GridPlanner,
+        landmarks: Sequence[Landmark],
+        berth: tuple[float, float],
+        start: Floats,
+    ) -> 'Keepout':
+        """Where the start is closer than the berth, the robot comes no closer than it is."""
+        fences, cells, spacing = [], np.zeros(len(planner.cells), bool), planner.spacing
+        for landmark in landmarks:
+            is_area = landmark.is_region and len(landmark.points) > 2
+            wanted = berth[is_area] * (_PAST_A_DOOR if landmark.kind == 'door' else 1)
+            margin = max(min(wanted, landmark.distance_to(start) - 2 * spacing), 0)
+            reach = np.hypot(*np.ptp(landmark.points, axis=0)) / 2 + margin + spacing
+            points = planner.points[planner.around(landmark.centre, reach).nodes]
+            gaps = landmark.distances_to(points)
+            fences.append(points[(gaps > max(margin - 1.5 * spacing, 0)) & (gaps <= margin)])
+            if is_area and margin < 2 * spacing:
+                fences.append(landmark.outline(spacing / 2))
+            cells |= landmark.distances_to(planner.cells.points) <= margin + spacing
+        return cls(np.vstack(fences), cells)
