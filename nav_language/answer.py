@@ -36,6 +36,7 @@ class Answer:
         guess: With "ask", the route that the question offers, if any. Never drive it unasked.
         directions: To hand back with the next utterance.
         amends: The route is the earlier one, changed, and begins where that began.
+        only_forbids: The change is a place to keep away from, which restarts no drive.
         signal: The utterance was about the drive or the question, not about where to go.
     """
 
@@ -46,6 +47,7 @@ class Answer:
     directions: Directions | None = None
     amends: bool = False
     signal: Signal = ''
+    only_forbids: bool = False
 
 
 STOPPED = Answer('stop', 'Okay, I have stopped.')

@@ -23,6 +23,14 @@ from nav_language.world.geometry import resample, yaw_of
             'Past the sofa on its right, then to the sink',
         ),
         (['go to the chair', 'the one by the desk'], 'To the chair'),
+        (
+            ['go to the desk then the sink', 'I meant the wardrobe, not the desk'],
+            'To the wardrobe, then to the sink',
+        ),
+        (
+            ['go to the fridge', 'swing by the bookcase on the way'],
+            'To the bookcase, then to the fridge',
+        ),
         (['go to the wardrob', 'yes please'], 'To the wardrobe'),
         (['go to the piano', 'go to the bed'], 'To the bed'),
         (['go to the piano', 'pass the sofa on its left'], 'Past the sofa on its left'),
@@ -45,10 +53,46 @@ def test_later_utterances_replace_or_complete_earlier_ones(interpreter, utteranc
         ['go to the bed', 'cancel the trip to the bed'],
         ['go to the fridge', 'wait, keep out of the study'],
         ['go to the bed', 'stop! the kitchen!'],
+        ['go to the bed', 'cancel go to the bed'],
+        ['go to the fridge', 'stop', "don't go in the study"],
+        ['when I say go, drive to the stove'],
+        ['go to the sink in ten minutes'],
+        ['if the phone rings go to the desk'],
+        ['go forward -1 metres'],
     ],
 )
 def test_nothing_moves_after(interpreter, utterances):
     assert follow(interpreter, utterances, START).route is None
+
+
+@pytest.mark.parametrize(
+    ('answer', 'in_the_study'),
+    [
+        ('not the one in the kitchen', True),
+        ('not the one by the desk', False),
+        ('the first one', True),
+        ('the second one', False),
+    ],
+)
+def test_an_answer_picks_one_of_two_chairs(interpreter, answer, in_the_study):
+    _, y = follow(interpreter, ['go to the chair', answer], START).route.path[-1]
+    assert (y > 5.5) == in_the_study
+
+
+def test_a_side_needs_a_heading(interpreter):
+    lost = Pose(START.x, START.y, float('nan'))
+    assert interpreter.interpret('take the first door on the left', lost).outcome == 'ask'
+
+
+@pytest.mark.parametrize(
+    'stop',
+    ["that's far enough", 'give me a second', "you're going the wrong way, halt", 'no no no'],
+)
+def test_a_stop_in_other_words_needs_no_wake_word(interpreter, stop):
+    conversation = Conversation(interpreter, wake_word='robbie')
+    assert conversation.hear('robbie go to the sink', START).outcome == 'move'
+    assert conversation.hear('go to the bed', START).outcome == 'stay'
+    assert conversation.hear(stop, START).outcome == 'stop'
 
 
 def hear_along(conversation, route, share, text):

@@ -7,7 +7,13 @@ from nav_language.answer import STOPPED, Answer, Directions, Signal, answer_with
 from nav_language.dialogue.echoes import Echoes
 from nav_language.dialogue.progress import Drive
 from nav_language.interpreter.interpreter import Interpreter
-from nav_language.language.keywords import after_stop, after_wake_word, is_cancel, is_yes
+from nav_language.language.keywords import (
+    after_stop,
+    after_wake_word,
+    calls_a_halt,
+    is_cancel,
+    is_yes,
+)
 from nav_language.language.words import MAX_CHARACTERS, spoken_words
 from nav_language.route import Route
 from nav_language.route.route import NoRouteError
@@ -54,15 +60,21 @@ class Conversation:
         called = after_wake_word(text, self._wake_word)
         heard, addressed = text if called is None else called, addressed or called is not None
         rest = after_stop(heard)
+        echoed = self._echoes.heard(text)
         if rest == '' or (rest and not addressed):
             answer = self._halt(heard)
-        elif self._echoes.heard(text) or not (addressed or self._listening):
+        elif echoed:
             answer = _STAY
+        elif not (addressed or self._listening):
+            answer = self._overheard(text, pose)
         elif self._wake_word and not spoken_words(heard[:MAX_CHARACTERS]):
             self._listening |= addressed
             answer = Answer('stay', 'Yes?' if called is not None else '')
         else:
             answer = self._answer(heard, pose)
+        is_driving = self._drive is not None and not self._drive.halted
+        if is_driving and answer.outcome == 'stay' and not echoed and calls_a_halt(heard):
+            answer = self._halt(heard)
         self._echoes.said(answer.reply)
         return answer
 
@@ -84,6 +96,13 @@ class Conversation:
             self._drive, self._directions = replace(drive, halted=True), drive.directions
         return STOPPED
 
+    def _overheard(self, text: str, pose: Pose) -> Answer:
+        """Without the wake word nothing counts but a stop, however it is worded."""
+        if self._drive is None or self._drive.halted:
+            return _STAY
+        answer = self.interpreter.interpret(text, pose, earlier=self._directions)
+        return self._halt(text) if answer.outcome == 'stop' or answer.signal == 'pause' else _STAY
+
     def _answer(self, text: str, pose: Pose) -> Answer:
         words = spoken_words(text[:MAX_CHARACTERS])
         if self._question and is_yes(words):
@@ -104,7 +123,7 @@ class Conversation:
             self._question = None if words else self._question
             self._listening = bool(self._directions and self._directions.fragment)
             return answer
-        if answer.route and self._confirm:
+        if answer.route and (self._confirm or (self._is_paused and answer.only_forbids)):
             asking = answer_with(answer.route, ['Before I go.'])
             answer = replace(
                 answer, outcome='ask', reply=asking.reply, route=None, guess=answer.route

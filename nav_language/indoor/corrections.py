@@ -9,6 +9,7 @@ from nav_language.indoor.words import (
     PRONOUNS,
     RIGHT,
     quantity_in,
+    relabelled,
     side_in,
     unit_of,
     unlabelled,
@@ -73,5 +74,5 @@ def _with_number(step: Step, words: Words, exactly: bool) -> Span | None:
         return 'count', words
     name = step.words('place')
     if name and (unlabelled(name) != name or not exactly):
-        return 'place', (*unlabelled(name), *words)
+        return 'place', relabelled(name, words)
     return None

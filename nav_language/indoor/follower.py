@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions, Signal, answer_with
 from nav_language.indoor.building import Building
-from nav_language.indoor.grammar import overruled
+from nav_language.indoor.grammar import overruled, reservation_in
 from nav_language.indoor.grounding import Grounding
 from nav_language.indoor.labels import CUE, MOTIONS, SIGNALS
 from nav_language.indoor.model import IndoorModel
 from nav_language.indoor.naming import PlaceNames
-from nav_language.indoor.script import Script, adds_to_a_route
+from nav_language.indoor.script import Script, adds_to_a_route, swapped
 from nav_language.indoor.snapping import snapped
 from nav_language.indoor.steps import Reading, Step, read_steps
 from nav_language.indoor.tasks import StepError
@@ -90,15 +90,20 @@ class FloorFollower:
             return Answer('stay', signal='resume')
         if all(step.act in _DESCRIPTIONS for step in said) or self._is_noise(said, words, plan):
             return _without_directions(reading, words, earlier)
+        if reservation := reservation_in(text):
+            reading = replace(reading, confidence=0, doubted=reservation)
+        if plan and (swap := swapped(plan.steps, said, words)):
+            plan, reading = replace(plan, asked_about=swap[0]), replace(reading, steps=swap[1:])
         if not (earlier and plan and _builds_on(plan, reading.steps, words[0])):
             return self._follow(reading, _Plan(home=home), pose, always_move)
         answer = self._follow(reading, plan, earlier.start, always_move)
-        if answer.route and is_stop(text) and all(step.act == 'avoid' for step in said):
+        only_forbids = all(step.act == 'avoid' for step in said)
+        if answer.route and is_stop(text) and only_forbids:
             # "Wait, the hall is wet" does not say to go on.
             answer = replace(
                 answer_with(answer.route, [STOPPED.reply]), directions=answer.directions
             )
-        return replace(answer, amends=True)
+        return replace(answer, amends=True, only_forbids=only_forbids)
 
     def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:
         """What is left of a route, from where the robot now is.

@@ -1,10 +1,11 @@
 """Where a few plain words overrule the reader, because to miss them would be a wrong move."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from nav_language.indoor.labels import EARLIER, PICKS
+from nav_language.indoor.labels import ANCHORS, EARLIER, MOTIONS, PICKS
 from nav_language.indoor.steps import Step
 from nav_language.language.words import PUNCTUATION
 
@@ -31,13 +32,54 @@ _ORDERING = {
 }
 _INVITING = {'why', 'if', 'whether'}
 _PLAIN_MOVES = {'go', 'going', 'use', 'using', 'enter', 'entering', 'cut', 'cutting', 'through'}
+_ON_THE_WAY = re.compile(r'\b(?:(?:on|along) (?:the|your) way(?! back| to)|en route)\b')
+_NOT_THE_ONE = r'\b(?:not|isnt) (?:the \w+ )?(?:thats )?(?:in|by|near|at|beside|next to) (?:the )?'
+_RESERVATION = re.compile(
+    r'\b(?:(?:when|until|till|once|if|after) (?:i|we) (?:say|tell|ask|call|give)'
+    r'|(?:in|after) (?:[\w-]+ ){1,3}(?:second|minute|hour)s|in (?:an|one|half an) hour'
+    r'|tomorrow|tonight|[\w:]+ o.?clock|\d+ ?[ap]m|what (?:would happen |happens )?if'
+    r'|(?:just|only) (?:kidding|joking)'
+    r'|(?:minus|negative) \w+|(?:zero|0) (?:times|laps)|0th|zeroth)\b'
+    r'|^if (?!you|it|that|possible)\w+ \w+ \w+|(?<!\S)-\d[\d.]*'
+)
+
+
+def reservation_in(text: str) -> str:
+    """Words that put an order off, make it a supposition, or give a number that no move has."""
+    found = _RESERVATION.search(text.lower().strip())
+    return found[0] if found else ''
 
 
 def overruled(steps: Sequence[Step], words: Sequence[str]) -> tuple[Step, ...]:
     """The steps of an utterance, less those that its words rule out."""
     reordered = not _ORDERING.isdisjoint(words)
-    kept = (_overruled(step, reordered) for step in steps)
-    return tuple(step for step in kept if step)
+    kept, text = [], ' '.join(words)
+    steps = [_with_negated_anchors(step, text) for step in steps]
+    if sum(step.act in MOTIONS for step in steps) == 1 and _ON_THE_WAY.search(text):
+        steps = [replace(step, timing=EARLIER) if step.act in MOTIONS else step for step in steps]
+    for step, following in zip(steps, (*steps[1:], Step('')), strict=False):
+        if (
+            following.timing == EARLIER
+            and 'until' in following.lead
+            and step.act in ('go', 'avoid')
+        ):
+            kept.append(replace(step, act='go'))  # "Don't go there until" only puts it off.
+        elif settled := _overruled(step, reordered):
+            kept.append(settled)
+    return tuple(kept)
+
+
+def _with_negated_anchors(step: Step, text: str) -> Step:
+    """In "not the one in the kitchen", the anchor says which one is not meant."""
+    negated = [
+        (role, words)
+        for role, words in step.spans
+        if role == 'near' and re.search(_NOT_THE_ONE + re.escape(' '.join(words)), text)
+    ]
+    if not negated or step.act not in ('fix', 'go') or step.has('other'):
+        return step
+    rest = replace(step, spans=tuple(span for span in step.spans if span not in negated))
+    return rest if rest.has(*ANCHORS, *PICKS) else step.adding(('other', ()))
 
 
 def _overruled(step: Step, reordered: bool) -> Step | None:

@@ -100,6 +100,8 @@ class Grounding:
         for task in opening:
             exact.add(task)
         if searched:
+            if math.isnan(self._start.yaw) and _needs_a_heading(self._moves[0]):
+                doubts['I do not know which way I face.'] = self._moves[0].index
             SearchedSteps(building, builder, exact, doubts, lenient=lenient).add(
                 searched, ends_route=not closing
             )
@@ -120,3 +122,7 @@ class Grounding:
         first = opening[-1].index + 1 if opening else 0
         between = self._tasks[first : closing[0].index if closing else None]
         return opening, [task for task in between if task.act not in ('avoid', 'cannot')], closing
+
+
+def _needs_a_heading(first: Task) -> bool:
+    return first.act not in ('leave', 'face', 'away') and bool(first.step.side or first.step.way)

@@ -130,7 +130,9 @@ class PlaceNames:
             return Match(tuple(sorted(found)))
         likeness, found = self._closest([plain, *hearings[:8]])
         misspelt = likeness >= _SURELY_MISSPELT and not all(map(self._is_word, words))
-        if (misspelt or likeness == 1) and not is_a_real_place:
+        sounds = {_consonants(name) for name, index in self._named if index in found}
+        alike = likeness == 1 or (len(_consonants(plain)) > 3 and _consonants(plain) in sounds)
+        if (misspelt or alike) and not is_a_real_place:
             return Match(tuple(sorted(found)))
         for size in range(1, len(plain)):
             if not labels_in(plain[:size]) and (heads := self._look_up([plain[size:]])):
@@ -230,6 +232,10 @@ def _synonyms() -> dict[str, list[Keys]]:
         for name in names:
             table[''.join(name)] += names
     return dict(table)
+
+
+def _consonants(keys: Keys) -> str:
+    return re.sub('[aeiouwh]', '', _sound(keys))
 
 
 @lru_cache(maxsize=4096)

@@ -54,6 +54,7 @@ class Places:
 
     def __init__(self, floor: Floor, layout: Layout, names: PlaceNames) -> None:
         self._floor = floor
+        self._layout = layout
         self._landmarks = landmarks = names.landmarks
         self.names = names
         self.aisles = [each for each in landmarks if each.kind == 'area' and each.is_long]
@@ -99,19 +100,24 @@ class Places:
         """The places that fit a step, wherever the robot is."""
         words = step.words('place')
         if words and step.act == 'between':
-            return _gap([self.named(each) for each in step.all('place')])
+            return _gap([self.named(each) for each in step.all('place')], self._layout)
         choice = self.named(words)
-        if choice.doubt or len(choice.landmarks) > 1:
+        if len(words) > 1 and not self.names.is_exact(words):
             for size in range(1, len(words)):
                 where, what = self.named(words[:size]), self.named(words[size:])
                 apart = not any(each in what.landmarks for each in where.landmarks)
-                if (
-                    where.is_sure_name and what.landmarks and apart and not what.doubt
-                ):  # "the kitchen bin"
+                wanting = choice.doubt or len(choice.landmarks) != 1 or choice == where
+                if wanting and apart and where.is_sure_name and what.landmarks and not what.doubt:
+                    # "The kitchen bin."
                     return self._by_anchors(what, step.adding(('near', words[:size])))
-        elif choice.is_sure_name and step.part == 'end':
+        if len(choice.landmarks) != 1 or not choice.is_sure_name:
+            return self._by_anchors(choice, step)
+        if step.part == 'end':
             return choice
-        elif choice.is_sure_name and step.act == 'go' and 'with' not in step.said.split():
+        kind, anchors = choice.landmarks[0].name.split()[-1], self._anchors(step, 'near')
+        if len(anchors) == 1 and anchors[0].name.endswith(kind) and anchors[0].is_region:
+            return Choice(anchors)  # "the east gallery; no, the west one"
+        if step.act == 'go' and 'with' not in step.said.split():
             things = [each for each in self._anchors(step, 'near') if each.kind == 'object']
             inside = kept(things, choice.landmarks[0].distances_to(centres(things)) == 0)
             if len(inside) == 1 and choice.landmarks[0].is_region:  # "in the hall, by the piano"
@@ -187,7 +193,8 @@ class Places:
             return options
         anchors = self._anchors(step, 'near')
         if not anchors and 0 < (step.side * left > 0).sum() < len(options):
-            return kept(options, step.side * left > 0)
+            misfits = np.where(step.side * left > 0, np.abs(ahead) + np.abs(left) / 4, np.inf)
+            return best_fitting(options, misfits, 2.0)
         # With all or none on that side of the robot, it is the outermost as one looks at them.
         front = anchors[0].front if anchors else None
         view = offsets.mean(axis=0) if front is None else -unit(front)
@@ -223,7 +230,8 @@ class Places:
             misfits = (relations.near if role == 'near' else relations.far)(options, anchors)
         compares = step.has('nearest') or not _COMPARING.isdisjoint(step.said.split())
         claims = role == 'near' and not (compares or step.part or anchor.feature)
-        if claims and misfits.min() > _BY + max(each.axis[1] for each in options):
+        reach = _BY * (2 if len(options) > 1 else 1) + max(each.axis[1] for each in options)
+        if claims and misfits.min() > reach:
             doubt = f'I know no {" ".join(step.words("place"))} at {wording.the(anchors[0])}.'
         slack = 1.0 if choice.feature == 'gap' else 0.1
         return replace(choice, landmarks=best_fitting(options, misfits, slack), doubt=doubt)
@@ -235,7 +243,10 @@ class Places:
         return doors
 
 
-def _gap(sides: list[Choice]) -> Choice:
+def _gap(sides: list[Choice], layout: Layout) -> Choice:
+    things = [each for side in sides for each in side.landmarks]
+    if len(things) == 1 and any(side.feature == 'wall' for side in sides):
+        return Choice(spots.gap_to_the_wall(things[0], layout))
     pairs = [(a, b) for a in sides[0].landmarks for b in sides[-1].landmarks if a is not b]
     pairs.sort(key=lambda pair: pair[0].distances_to(pair[1].points).min())
     doubt = ' '.join(each.doubt for each in sides if each.doubt)

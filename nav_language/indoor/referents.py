@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nav_language.indoor.labels import AGAIN, ANCHORS, AT_THE_END, CUE, PARTS, PICKS
 from nav_language.indoor.steps import Span, Step
-from nav_language.indoor.words import is_pronoun, unlabelled
+from nav_language.indoor.words import is_pronoun, relabelled
 
 _WHICH_ONE = (*ANCHORS, *PICKS, AT_THE_END)
 
@@ -32,7 +32,7 @@ class Referents:
             kind = (
                 name if name and not is_pronoun(name) else latest.words('place') if latest else ()
             )
-            labelled = (*unlabelled(kind), *step.words('label'))
+            labelled = relabelled(kind, step.words('label'))
             return step.without('place', 'label').adding(('place', labelled))
         if step.act == 'go' and self.mentioned and _repeats(step, self.mentioned):
             return step.without('place').adding(*self.mentioned.spans)

@@ -48,6 +48,20 @@ def adds_to_a_route(steps: Sequence[Step], first_word: str, *, under_way: bool) 
     return under_way and all(_is_a_side(s) or _is_a_via(s) or _is_only_how_far(s) for s in moves)
 
 
+def swapped(
+    earlier: Sequence[Step], said: Sequence[Step], words: Sequence[str]
+) -> tuple[int, Step] | None:
+    """For "the wardrobe, not the desk": which earlier step is taken back, and its correction."""
+    text = f' {" ".join(words)} '.replace(' the ', ' ').replace(' instead of ', ' not ')
+    for index, step in enumerate(earlier):
+        name = step.words('place')
+        if name and step.act in MOTIONS and f' not {" ".join(name)} ' in text:
+            rest = [each for each in said if each.words('place') not in (name, ())]
+            if len(rest) == 1 and rest[0].act in ('fix', step.act):
+                return index, replace(rest[0], act='fix', timing='')
+    return None
+
+
 class Script:
     """The steps so far.
 
@@ -166,12 +180,19 @@ class Script:
         self._put_first += 1  # "But first" goes before all that an earlier utterance asked for.
         return moves[self._put_first - 1]
 
+    @property
+    def _asked_which_one(self) -> bool:
+        asked = [step for index, step in enumerate(self._steps) if index == self._asked_about]
+        return any(s.act == 'go' and not feature_in(s.words('place')) for s in asked)
+
     def _fix(self, fix: Step) -> None:
         fix = fix.without(CUE, *['place'] * is_pronoun(fix.words('place')))
         if not fix.spans:
             raise NoRouteError(f'I do not know what to change for "{fix.said}".')
         latest_first = [i for i, step in enumerate(self._steps) if step.act in MOTIONS][::-1]
         asked = [] if self._asked_about is None else [self._asked_about]
+        if asked and dict(fix.spans).keys() == {'nth'} and self._asked_which_one:
+            fix = fix.adding(('nearest', ()))  # A question offers places from the nearest on.
         for exactly in (True, False):
             for index in (each for each in (*asked, *latest_first) if each < len(self._steps)):
                 if step := corrected(self._steps[index], fix, exactly=exactly):
@@ -183,6 +204,8 @@ class Script:
             self._referents.mentioned = step
         elif fix.has('place'):
             self._add(replace(fix, act='go', timing=''))
+        elif (quantity := quantity_in(fix.words('amount'))) and quantity.kind == 'distance':
+            self._add(replace(fix, act='walk', timing=''))
         else:
             raise NoRouteError(f'I do not know what "{fix.said}" refers to.')
 

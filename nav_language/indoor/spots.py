@@ -1,12 +1,16 @@
 """Parts of a landmark, as landmarks of their own: an end, the middle, a gap beside it."""
 
+import math
+
 import numpy as np
 
 from nav_language.route import wording
+from nav_language.route.layout import Layout
 from nav_language.world import Landmark
-from nav_language.world.geometry import Floats, offsets_to_outline
+from nav_language.world.geometry import Floats, offsets_to_outline, unit
 
 _OFF_THE_EDGE = 0.6
+_FARTHEST_WALL = 4.0
 
 
 def ends_of(landmark: Landmark) -> list[Landmark]:
@@ -48,6 +52,18 @@ def gap_between(first: Landmark, second: Landmark) -> Landmark:
     best = close[np.hypot(*(middles - middles.mean(axis=0)).T).argmin()]
     name = f'gap between {wording.the(first)} and {wording.the(second)}'
     return Landmark(name, np.array([rim[best], rim[best] + offsets[best]]), 'door')
+
+
+def gap_to_the_wall(thing: Landmark, layout: Layout) -> list[Landmark]:
+    """The narrowest way between a thing and a wall, if there is one."""
+    directions = unit(np.arange(16) * math.tau / 16)
+    starts = np.array([edge_of(thing, each, '').centre for each in directions])
+    ranges = layout.ranges(starts, directions, _FARTHEST_WALL)
+    ranges[ranges < 0.2] = _FARTHEST_WALL
+    best = ranges.argmin()
+    ends = starts[best] + np.outer([-_OFF_THE_EDGE, ranges[best]], directions[best])
+    name = f'gap between {wording.the(thing)} and the wall'
+    return [Landmark(name, ends, 'door')] if ranges[best] < _FARTHEST_WALL else []
 
 
 def _spot(name: str, landmark: Landmark, point: Floats) -> Landmark:

@@ -1,5 +1,6 @@
 """Steps: what an utterance asks for, gathered from the labels of its words."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ _BINDING = [ACTS.index(act) for act in (*MOTIONS, 'avoid', 'fix', 'cannot')]
 _ALIKE = ('go', 'walk', 'through', 'pass', 'fix')
 _DESCRIBING = ('see', 'beyond', 'mention')
 _A_FEW_WORDS = 6
+_LEADING_ON = {'through', 'into', 'near', 'past', 'via', 'to', 'the', 'use', 'enter'}
 _NO_NAME = {'the', 'your', 'my', 'in', 'at', 'by', 'of', 'and', 'on'}
 _TURNING = {'turn', 'take', 'make', 'hang', 'bear', 'a', 'swing', 'veer', 'head'}
 _STRESSED = ('across', 'through', 'down to', 'up to', 'to the')
@@ -111,17 +113,20 @@ def read_steps(words: Sequence[str], labels: Labels, on_map: Sequence[bool]) -> 
             continue  # The "and stop" that ends directions cancels nothing.
         if step.without(CUE).spans or len(words) < _A_FEW_WORDS:
             order = timings.max() if act == 'go' and steps else 1.0
-            sureness.append((min(_sureness(step, votes), order), said))
+            sure = min(_sureness(step, votes), order)
+            # The steps round it bear out one that is part of longer directions.
+            sureness.append((math.sqrt(sure) if steps or act == 'through' else sure, said))
         steps.append(step)
     confidence, doubted = min(sureness)
     unfinished = labels.unfinished > (0.5 if words[-1] in DANGLING else 0.97)
+    unfinished |= words[-1] in _LEADING_ON and not {'dont', 'not'}.isdisjoint(words[-4:])
     return Reading(tuple(steps), unfinished, float(confidence), doubted)
 
 
 def _sureness(step: Step, votes: Floats) -> float:
     """The probability that a step is its act, or one that leads the same way."""
     if step.act in _DESCRIBING:
-        return 1 - votes[_BINDING].sum() / 1.4
+        return 1 - votes[_BINDING].sum()
     if step.act in ('yes', 'resume'):
         return float(votes[[ACTS.index('yes'), ACTS.index('resume'), ACTS.index('more')]].sum())
     if step.act in SIGNALS:

@@ -132,6 +132,10 @@ def unlabelled(name: Sequence[str]) -> tuple[str, ...]:
     return name
 
 
+def relabelled(name: Sequence[str], label: Sequence[str]) -> tuple[str, ...]:
+    return (*(word for word in unlabelled(name) if not word.isdecimal()), *label)
+
+
 def _is_label(word: str) -> bool:
     return len(word) == 1 or word == 'number' or tokens_of([word])[0].quantity is not None
 

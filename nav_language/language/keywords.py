@@ -12,6 +12,8 @@ _LEAD_IN = (
 _STOP = (
     'stop|halt|freeze|whoa|woah|cancel|abort|pause|brake|wait|stay|hold (?:on|it|up|still)'
     '|hang on|never ?mind|forget it|(?:forget|scrap|scratch) that|stand still|(?:dont|do not) move'
+    '|(?:thats |that is )?(?:far |close )?enough'
+    '|(?:(?:dont|do not) go any|go no) (?:further|farther)'
 )
 _AT_ONCE = 'at once|in (?:place|your tracks)|on the spot|for (?:a|one) (?:sec|second|moment|minute)'
 _BEFORE_A_PLACE = 'for (?:me|us)|just|right|off|over|out|up|down|directly|first|there'
@@ -21,6 +23,11 @@ _PLACE = (
 )
 _FIRM = re.compile(r'\b(?:stop|halt|freeze|whoa|woah|abort|brake|stand still|move|stay)\b')
 _WHAT_IS_CANCELLED = re.compile(r' (?:the|my|your|going|about)\b')
+_CANCELS_AN_ORDER = re.compile(r'\bcancel (?!that|it|this|[,.])')
+_LAST_WORD_A_STOP = re.compile(
+    r'\b(?<!dont )(?<!not )(?<!never )(?<!bus )(?<!the )'
+    r'(?:stop|halt|freeze|whoa|no no|quit \w+ing)(?: now| please)?$'
+)
 _CANCEL = re.compile(r'\b(?:cancel|abort|never ?mind|forget|scrap|scratch)\b')
 _GREETING = r'(?:(?:hey|hi|hello|ok|okay|oh|so|please|,) )*'
 _ORDER = re.compile(rf'(?:(?:{_LEAD_IN}|,|\.) )*(?:{_STOP})\b(.*)')
@@ -44,7 +51,13 @@ def after_stop(text: str) -> str | None:
     if order is None or _SOMEWHERE.match(order[1]):
         return None
     final = _FIRM.search(words[: order.start(1)]) or _WHAT_IS_CANCELLED.match(order[1])
+    final = final or _CANCELS_AN_ORDER.search(words)
     return '' if final else order[1].strip(' ,.')
+
+
+def calls_a_halt(text: str) -> bool:
+    """Whether words that gave no directions end in a stop: "you're going the wrong way, halt"."""
+    return bool(_LAST_WORD_A_STOP.search(' '.join(spoken_words(text[:_HEARD]))))
 
 
 def is_cancel(text: str) -> bool:

@@ -34,6 +34,7 @@ class Act:
         is_last: No move follows.
         settled: It describes the place where the last move has ended.
         after_a_turn: The move before was a turn, so a turn now takes another opening.
+        before_a_count: The next move counts openings, and none may slip by before it does.
     """
 
     step: Step
@@ -44,11 +45,16 @@ class Act:
     is_last: bool
     settled: bool
     after_a_turn: bool
+    before_a_count: bool
 
     def go(self, belief: Belief) -> Belief:
         step, choice, moves = self.step, self.choice, self.moves
         if self._is_counted:
-            enters = choice.feature != 'door' or _OUTSIDE.isdisjoint(step.lead[-3:])
+            enters = (
+                choice.feature != 'door'
+                or 'in' in step.lead[-4:]
+                or _OUTSIDE.isdisjoint(step.lead[-3:])
+            )
             return self._take(belief, enters=enters)
         if choice.feature in ('way', 'junction', 'wall', 'space') or not step.has('place'):
             return self.walk(belief)
@@ -268,7 +274,10 @@ class Act:
                     -0.3
                 ) | turned.plus(1.0)
                 options.append(moves.advance(door, 1.2) | door.plus(0.8) if enters else door)
-        return any_of(options)
+        if step.side or choice.feature not in ('door', 'room') or rank != 1:
+            return any_of(options)
+        ahead = moves.keep_on(belief).only(moves.walker.openings.in_doorway)
+        return any_of(options).plus(0.4) | moves.advance(ahead, 1.5)
 
     def _through_doors(self, belief: Belief) -> Belief:
         doors, moves = self.choice.landmarks, self.moves
@@ -307,9 +316,8 @@ class Act:
         turned = self.moves.turn(
             belief, way, slightly=not _SLIGHT.isdisjoint(self.step.said.split())
         )
-        return (
-            turned if self.is_last and self.step.act == 'turn' else self.moves.advance(turned, 1.0)
-        )
+        stays = self.step.act == 'turn' and (self.is_last or self.before_a_count)
+        return turned if stays else self.moves.advance(turned, 1.0)
 
     @property
     def _spots(self) -> list[Landmark]:
