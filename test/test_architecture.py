@@ -6,8 +6,8 @@ import nav_language
 PACKAGE = Path(nav_language.__file__).parent
 LAYERS = (
     *('errors', 'files', 'model_file', 'world', 'importing', 'demo', 'language', 'route'),
-    *('answer', 'driving', 'indoor', 'interpreter', 'output', 'dialogue', 'papers', 'training'),
-    *('ros', 'cli'),
+    *('answer', 'driving', 'indoor', 'interpreter', 'output', 'dialogue', 'denormals'),
+    *('papers', 'training', 'ros', 'cli'),
 )
 
 
@@ -29,4 +29,8 @@ def test_imports_run_one_way():
 
 def test_ros_and_torch_stay_in_their_folders():
     assert {layer for layer, module in imports() if module[0] == 'rclpy'} == {'ros'}
-    assert {layer for layer, module in imports() if module[0] == 'torch'} == {'papers', 'training'}
+    assert {layer for layer, module in imports() if module[0] == 'torch'} == {
+        'denormals',
+        'papers',
+        'training',
+    }

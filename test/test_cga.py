@@ -127,3 +127,8 @@ def test_a_damaged_model_is_refused(data, tmp_path):
         np.savez(tmp_path / 'b.npz', **{**stored, 'key.bias': np.zeros(2)})
     with pytest.raises(FileError, match='damaged'):
         load_model(tmp_path / 'b.npz')
+
+
+def test_training_leaves_tiny_numbers_as_they_were(data, tmp_path):
+    train(Recipe(data, system='cga', epochs=1), tmp_path / 'a.npz')
+    assert np.nextafter(0.0, 1.0) > 0

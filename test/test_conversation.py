@@ -59,6 +59,9 @@ def test_later_utterances_replace_or_complete_earlier_ones(interpreter, utteranc
         ['go to the sink in ten minutes'],
         ['if the phone rings go to the desk'],
         ['go forward -1 metres'],
+        ['go to the desk without entering the study'],
+        ['take it where you took the last one'],
+        ['go to the bed', "oh, here she comes, don't bother"],
     ],
 )
 def test_nothing_moves_after(interpreter, utterances):

@@ -109,7 +109,13 @@ def test_its_waypoints_drive_the_robot(sarsa):
 
 @pytest.mark.parametrize(
     'text',
-    ['I went to the fridge earlier', 'do not go to the fridge', 'go to the sofa past the fridge'],
+    [
+        'I went to the fridge earlier',
+        'the fridge is making that noise again',
+        'skip the desk',
+        'do not go to the fridge',
+        'go to the sofa past the fridge',
+    ],
 )
 def test_it_moves_only_where_it_was_asked_to(sarsa, text):
     assert sarsa.interpret(text, START).route is None

@@ -61,6 +61,10 @@ class FloorFollower:
         reading = read_steps(words, snapped(words, labels, names), on_map)
         return replace(reading, steps=overruled(reading.steps, words))
 
+    def acts_in(self, text: str) -> set[str]:
+        reading = self.read(text)
+        return {step.act for step in reading.steps} if reading else set()
+
     def answer(
         self,
         text: str,

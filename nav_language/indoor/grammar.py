@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import takewhile
 
 from nav_language.indoor.labels import ANCHORS, EARLIER, MOTIONS, PICKS
 from nav_language.indoor.steps import Step
+from nav_language.indoor.words import feature_in
 from nav_language.language.words import PUNCTUATION
 
 _NEGATIONS = {
@@ -32,6 +34,8 @@ _ORDERING = {
 }
 _INVITING = {'why', 'if', 'whether'}
 _PLAIN_MOVES = {'go', 'going', 'use', 'using', 'enter', 'entering', 'cut', 'cutting', 'through'}
+_ORDINALS = ('second', 'third', 'fourth', 'fifth', 'sixth')
+_CALLING_IN = re.compile(r'\b(?:swing|stop|drop|call|pop) (?:by|in)\b')
 _ON_THE_WAY = re.compile(r'\b(?:(?:on|along) (?:the|your) way(?! back| to)|en route)\b')
 _NOT_THE_ONE = r'\b(?:not|isnt) (?:the \w+ )?(?:thats )?(?:in|by|near|at|beside|next to) (?:the )?'
 _RESERVATION = re.compile(
@@ -88,6 +92,13 @@ def _overruled(step: Step, reordered: bool) -> Step | None:
         return replace(step.without('nth'), act='go')  # "Not that pillar, the one behind you."
     if step.act in ('go', 'through', 'pass', 'return') and _is_negated(step.lead):
         return replace(step, act='avoid', timing='') if step.has('place') else None
+    calls_in = _CALLING_IN.search(' '.join((*step.lead[-3:], step.said)))
+    if step.act in ('through', 'pass') and calls_in and not step.side:
+        step = replace(step, act='go')
+    if step.has('place') and not step.has('nth') and feature_in(step.words('place')):
+        word = ''.join(step.lead[-1:])
+        if ordinal := get_close_matches(word, _ORDINALS, n=1, cutoff=0.8):
+            step = step.adding(('nth', (ordinal[0],)))  # Misspelt, the reader passes over it.
     if step.act == 'go' and step.timing == EARLIER and not reordered:
         return replace(step, timing='')
     if step.act == 'walk' and {'looking', 'facing'} & {*step.lead[-3:]}:

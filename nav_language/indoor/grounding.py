@@ -52,7 +52,10 @@ class Grounding:
             promise = f'I will keep away from {avoided}.' if avoided else ''
             raise NoRouteError(promise or ' '.join(self._doubts) or 'I heard no route in that.')
         stops = [task.choice.landmarks for task in self._moves if task.act == 'go']
-        if any(stop and set(stop) <= set(self._avoided) for stop in stops) and not self._lenient:
+        if (
+            any(stop and all(map(self._is_off_limits, stop)) for stop in stops)
+            and not self._lenient
+        ):
             raise NoRouteError(f'I cannot do that and keep away from {avoided}.')
         for keepout in self.keepouts():
             try:
@@ -73,6 +76,13 @@ class Grounding:
             yield from (Keepout.round(planner, avoided, berth, start) for berth in BERTHS)
         else:
             yield None
+
+    def _is_off_limits(self, place: Landmark) -> bool:
+        rooms = [each for each in self._avoided if each.is_region and not place.is_region]
+        inside = place.kind == 'object' and any(
+            not each.distance_to(place.centre) for each in rooms
+        )
+        return inside or place in self._avoided
 
     def _avoided_by(self, task: Task) -> Iterator[Landmark]:
         step, choice, places = task.step, task.choice, self._building.places

@@ -145,6 +145,8 @@ class Script:
         of_that_kind = kind and (not step.has('place') or feature_in(step.words('place')) == kind)
         if step.act not in ('go', 'through', 'turn') or not of_that_kind:
             bare = step.act in ('go', 'through') and step.has('nth') and not step.has('place')
+            if bare and not (self._steps or step.has(*HANDED, *ANCHORS)):
+                raise NoRouteError(f'I do not know what "{step.said}" refers to.')
             return step.adding(('place', ('door',))) if bare else step
         if not step.has('nth', AGAIN):
             return step

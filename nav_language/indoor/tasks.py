@@ -91,8 +91,8 @@ def is_vague(task: Task, moves: Sequence[Task]) -> bool:
     by_distance = step.has('nearest') and not (choice.feature or step.has(AT_THE_END))
     if step.has('count') or (several and step.has('nth', AT_THE_END) and not by_distance):
         return True
-    unknown = (choice.doubt or not earlier) and task.act == 'go' and not step.side
-    unknown = unknown and (choice.doubt or choice.feature in ('door', 'room'))
+    bare = not earlier and choice.feature in ('door', 'room')
+    unknown = (bool(choice.doubt) or bare) and task.act == 'go' and not step.side
     picked = step.has('nearest', 'behind') or not (several or step.side)
     return bool(choice.feature) and not (unknown or picked)
 

@@ -106,4 +106,7 @@ def _follower(
     if model is None or isinstance(model, Model):
         return StreetFollower(world, names, model or Model.shipped(), min_confidence)
     router = model.router(world, ground, names)
-    return StreetFollower(world, names, Model.shipped(), min_confidence, router)
+    acts = None
+    if isinstance(ground, Floor):
+        acts = FloorFollower(world, ground, shipped_indoor_model(), min_confidence).acts_in
+    return StreetFollower(world, names, Model.shipped(), min_confidence, router, acts)

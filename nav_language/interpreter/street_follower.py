@@ -1,11 +1,13 @@
 """An utterance on streets, alone or after others, made into an answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from scipy.special import softmax
 
 from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions, answer_with
 from nav_language.indoor.follower import MAX_STEPS
+from nav_language.indoor.labels import MOTIONS
 from nav_language.interpreter.grounding import Grounder
 from nav_language.interpreter.model import Model, Router
 from nav_language.interpreter.reader import CLOSING, OPENING, framed
@@ -21,6 +23,7 @@ from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Pose, StreetGraph, World
 
 _LONGEST_QUOTE = 80
+_DIRECTING = {*MOTIONS, 'cannot', 'avoid', 'fix'}
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class _Said:
 class StreetFollower:
     """Follows directions on streets; or, with a router, hands them to a paper's system.
 
-    An addition is joined to the earlier words, and the whole is read again.
+    An addition is joined to the earlier words, and the whole is read again. On a floor,
+    `indoor_acts` gives the indoor reader's view of what the words ask for.
     """
 
     def __init__(
@@ -44,12 +48,14 @@ class StreetFollower:
         model: Model,
         min_confidence: float,
         router: Router | None = None,
+        indoor_acts: Callable[[str], set[str]] | None = None,
     ) -> None:
         self._world = world
         self._names = names
         self._reader = model.reader
         self._min_confidence = min_confidence
         self._router = router
+        self._indoor_acts = indoor_acts
 
     def answer(
         self,
@@ -97,13 +103,16 @@ class StreetFollower:
             return STOPPED, reading
         if 'unfinished' in reading.tags and not always_move:
             return Answer('ask', 'Where to?'), reading
-        if reading.tags <= {'more', 'side'} and not (self._router and always_move):
+        acts = self._indoor_acts(text) if self._indoor_acts else None
+        chatter = reading.tags <= {'more', 'side'} if acts is None else _DIRECTING.isdisjoint(acts)
+        if chatter and not (self._router and always_move):
             return Answer('stay'), reading
         grounder, graph = Grounder(self._world, self._names), self._world.ground
         try:
             if self._router:
                 route, grounder.doubts = self._router(text, start)
-                if 'caveat' in reading.tags or any(token.word in NEGATIONS for token in tokens):
+                negated = 'avoid' in (acts or ()) or any(each.word in NEGATIONS for each in tokens)
+                if 'caveat' in reading.tags or negated:
                     grounder.doubts.append('I could not follow all of that.')
             elif not isinstance(graph, StreetGraph):
                 raise TypeError('expected a street map')

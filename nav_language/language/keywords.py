@@ -26,9 +26,10 @@ _WHAT_IS_CANCELLED = re.compile(r' (?:the|my|your|going|about)\b')
 _CANCELS_AN_ORDER = re.compile(r'\bcancel (?!that|it|this|[,.])')
 _LAST_WORD_A_STOP = re.compile(
     r'\b(?<!dont )(?<!not )(?<!never )(?<!bus )(?<!the )'
-    r'(?:stop|halt|freeze|whoa|no no|quit \w+ing)(?: now| please)?$'
+    r'(?:stop|halt|freeze|whoa|no no|quit \w+ing|dont bother|never ?mind|forget it)'
+    r'(?: now| please)?$'
 )
-_CANCEL = re.compile(r'\b(?:cancel|abort|never ?mind|forget|scrap|scratch)\b')
+_CANCEL = re.compile(r'\b(?:cancel|abort|never ?mind|forget|scrap|scratch|bother)\b')
 _GREETING = r'(?:(?:hey|hi|hello|ok|okay|oh|so|please|,) )*'
 _ORDER = re.compile(rf'(?:(?:{_LEAD_IN}|,|\.) )*(?:{_STOP})\b(.*)')
 _SOMEWHERE = re.compile(rf' (?:(?:{_BEFORE_A_PLACE}) )*(?!{_AT_ONCE})(?:{_PLACE}) [^,.]')

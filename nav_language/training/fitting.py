@@ -12,6 +12,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.nn.utils import clip_grad_norm_
 
+from nav_language.denormals import denormals_flushed
 from nav_language.errors import FileError
 from nav_language.files import blaming, replacing
 from nav_language.interpreter.model import Model
@@ -36,10 +37,10 @@ _CHECKPOINT_SECONDS = 30
 _IGNORED = -100
 
 
+@denormals_flushed()
 def fit(recipe: Recipe, checkpoint: Path | None = None, progress: Progress | None = None) -> Model:
     """Train from scratch, or from where `checkpoint` left off if that file exists."""
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
     passages = recipe.passages()
     batches = recipe.batches(passages)

@@ -34,7 +34,6 @@ class Act:
         is_last: No move follows.
         settled: It describes the place where the last move has ended.
         after_a_turn: The move before was a turn, so a turn now takes another opening.
-        before_a_count: The next move counts openings, and none may slip by before it does.
     """
 
     step: Step
@@ -45,7 +44,6 @@ class Act:
     is_last: bool
     settled: bool
     after_a_turn: bool
-    before_a_count: bool
 
     def go(self, belief: Belief) -> Belief:
         step, choice, moves = self.step, self.choice, self.moves
@@ -316,7 +314,7 @@ class Act:
         turned = self.moves.turn(
             belief, way, slightly=not _SLIGHT.isdisjoint(self.step.said.split())
         )
-        stays = self.step.act == 'turn' and (self.is_last or self.before_a_count)
+        stays = self.step.act == 'turn' and self.is_last
         return turned if stays else self.moves.advance(turned, 1.0)
 
     @property

@@ -53,9 +53,9 @@ def place(
             task.index >= final.index,
             task.index > final.index and not final.is_open_ended,
         )
-        later = [each.step for each in tasks if each.moves and each.index > task.index]
-        setting = is_last, settled, after_a_turn, any(step.has('nth') for step in later[:1])
-        act = Act(task.step, task.choice, moves, building.places, start, *setting)
+        act = Act(
+            task.step, task.choice, moves, building.places, start, is_last, settled, after_a_turn
+        )
         after = getattr(act, task.act + '_' * keyword.iskeyword(task.act))(belief)
         named = task.choice.landmarks if not task.choice.feature else []
         belief = (

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils import clip_grad_norm_
 from torch.nn.utils.rnn import pad_sequence
 
+from nav_language.denormals import denormals_flushed
 from nav_language.errors import NavLanguageError
 from nav_language.papers.cga.entities import Sentence
 from nav_language.papers.cga.execution import END, TileWorld
@@ -44,6 +45,7 @@ class Lesson:
         return cls(sentence, torch.tensor(actions), torch.from_numpy(seen).float())
 
 
+@denormals_flushed()
 def fit(
     system: str,
     lessons: Sequence[Lesson],
@@ -57,7 +59,6 @@ def fit(
     if not lessons:
         raise NavLanguageError('the corpus has no sentence to learn from')
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     rng = random.Random(seed)
     uses = Counter(word for lesson in lessons for word in words_read(system, lesson.sentence))

@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils import clip_grad_norm_
 from torch.nn.utils.rnn import pad_sequence
 
+from nav_language.denormals import denormals_flushed
 from nav_language.indoor.labels import ACTS, ROLES, TIMINGS
 from nav_language.indoor.reader import OUTPUTS, Pieces
 from nav_language.training.indoor.markup import Piece
@@ -20,6 +21,7 @@ _OUTPUT_SPEEDUP = 5
 _IGNORED = -100
 
 
+@denormals_flushed()
 def fit(
     encoder: Encoder,
     utterances: Sequence[list[Piece]],
@@ -29,7 +31,6 @@ def fit(
     seed: int,
     progress: Callable[[int, int, float], None],
 ) -> None:
-    torch.set_flush_denormal(True)
     rng, variation, pieces = random.Random(seed), Variation(utterances), Pieces(encoder.vocabulary)
     new = [encoder.on_map, *encoder.sequence.parameters(), *encoder.output.parameters()]
     body = [

@@ -108,7 +108,9 @@ class Encoder(nn.Module):
             states = layer(states, present)
         lengths = present.sum(dim=1)
         packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
-        read, _ = pad_packed_sequence(self.sequence(packed)[0], batch_first=True)
+        read, _ = pad_packed_sequence(
+            self.sequence(packed)[0], batch_first=True, total_length=pieces.shape[1]
+        )
         return self.output(torch.cat([states, read], dim=2))
 
     def export(self) -> dict[str, np.ndarray]:
