@@ -109,6 +109,17 @@ class Robot:
         return [(each.pose.position.x, each.pose.position.y) for each in self.heard['pose']]
 
 
+def in_town(town, town_file, point):
+    latitude, longitude = town.projection.to_degrees(point)[0]
+    return {
+        'map_file': str(town_file),
+        'landmarks_file': '',
+        'datum': f'{DATUM[0]},{DATUM[1]}',
+        'start': f'{latitude},{longitude},90',
+        'speed': 40,
+    }
+
+
 @pytest.fixture
 def robot():
     rclpy.init()
@@ -206,14 +217,7 @@ def test_a_missing_map_is_named_and_a_late_navigator_starts_nothing(robot):
 
 
 def test_streets_are_driven_too(robot, town, town_file):
-    latitude, longitude = town.projection.to_degrees([200, 100])[0]
-    robot.start(
-        map_file=str(town_file),
-        landmarks_file='',
-        datum=f'{DATUM[0]},{DATUM[1]}',
-        start=f'{latitude},{longitude},90',
-        speed=40,
-    )
+    robot.start(**in_town(town, town_file, [200, 100]))
     robot.say('take me to Velvet Bean')
     robot.wait_for_state('arrived')
     robot.watch(3)
@@ -247,16 +251,7 @@ def test_a_papers_system_is_chosen_by_a_parameter(robot):
 
 def test_cgaews_actions_drive_on_streets(robot, town, town_file):
     pytest.importorskip('torch')
-    latitude, longitude = town.projection.to_degrees([150, 100])[0]
-    robot.start(
-        system='cgaew',
-        mode='actions',
-        map_file=str(town_file),
-        landmarks_file='',
-        datum=f'{DATUM[0]},{DATUM[1]}',
-        start=f'{latitude},{longitude},90',
-        speed=40,
-    )
+    robot.start(system='cgaew', mode='actions', **in_town(town, town_file, [150, 100]))
     robot.say('Walk until you reach Cedar Avenue.')
     robot.wait_for_state('arrived')
     robot.watch(3)

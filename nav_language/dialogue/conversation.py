@@ -60,10 +60,9 @@ class Conversation:
         called = after_wake_word(text, self._wake_word)
         heard, addressed = text if called is None else called, addressed or called is not None
         rest = after_stop(heard)
-        echoed = self._echoes.heard(text)
         if rest == '' or (rest and not addressed):
             answer = self._halt(heard)
-        elif echoed:
+        elif self._echoes.heard(text):
             answer = _STAY
         elif not (addressed or self._listening):
             answer = self._overheard(text, pose)
@@ -72,8 +71,8 @@ class Conversation:
             answer = Answer('stay', 'Yes?' if called is not None else '')
         else:
             answer = self._answer(heard, pose)
-        is_driving = self._drive is not None and not self._drive.halted
-        if is_driving and answer.outcome == 'stay' and not echoed and calls_a_halt(heard):
+        ends_in_a_stop = self._is_driving and answer.outcome == 'stay' and calls_a_halt(heard)
+        if ends_in_a_stop and not self._echoes.heard(text):
             answer = self._halt(heard)
         self._echoes.said(answer.reply)
         return answer
@@ -98,7 +97,7 @@ class Conversation:
 
     def _overheard(self, text: str, pose: Pose) -> Answer:
         """Without the wake word nothing counts but a stop, however it is worded."""
-        if self._drive is None or self._drive.halted:
+        if not self._is_driving:
             return _STAY
         answer = self.interpreter.interpret(text, pose, earlier=self._directions)
         return self._halt(text) if answer.outcome == 'stop' or answer.signal == 'pause' else _STAY
@@ -145,7 +144,7 @@ class Conversation:
         if signal == 'no' and question:
             self._question = replace(question, guess=None)
             return Answer('ask', 'Where should I go?')
-        if signal == 'pause' or (signal == 'no' and drive and not drive.halted):
+        if signal == 'pause' or (signal == 'no' and self._is_driving):
             return self._halt('')
         if signal == 'where':
             return Answer('stay', self._whereabouts())
@@ -177,6 +176,10 @@ class Conversation:
         rest = drive.rest.description
         opening = 'I have stopped. Next would be' if drive.halted else 'My route'
         return f'{opening}: {rest[0].lower()}{rest[1:]}.'
+
+    @property
+    def _is_driving(self) -> bool:
+        return self._drive is not None and not self._drive.halted
 
     @property
     def _is_paused(self) -> bool:

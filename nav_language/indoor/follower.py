@@ -6,7 +6,7 @@ from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions, Signal, a
 from nav_language.indoor.building import Building
 from nav_language.indoor.grammar import overruled, reservation_in
 from nav_language.indoor.grounding import Grounding
-from nav_language.indoor.labels import CUE, MOTIONS, SIGNALS
+from nav_language.indoor.labels import CUE, DESCRIPTIONS, MOTIONS, SIGNALS
 from nav_language.indoor.model import IndoorModel
 from nav_language.indoor.naming import PlaceNames
 from nav_language.indoor.script import Script, adds_to_a_route, swapped
@@ -26,7 +26,6 @@ _MOST_DOUBTS = 2
 _LIKELIER_THAN_NOT, _SURE_ENOUGH_TO_DRIVE = 0.5, 0.9
 _SIGNALS: tuple[Signal, ...] = ('pause', 'where', 'no', 'yes', 'resume')
 _CHANGES = {'actually', 'instead', 'meant'}
-_DESCRIPTIONS = ('see', 'beyond', 'mention')
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class FloorFollower:
         plan: _Plan | None = earlier.content if earlier else None
         if plan and _only_urges_on(said):
             return Answer('stay', signal='resume')
-        if all(step.act in _DESCRIPTIONS for step in said) or self._is_noise(said, words, plan):
+        if all(step.act in DESCRIPTIONS for step in said) or self._is_noise(said, words, plan):
             return _without_directions(reading, words, earlier)
         if reservation := reservation_in(text):
             reading = replace(reading, confidence=0, doubted=reservation)

@@ -5,7 +5,8 @@ MOTIONS = (
     'return',
 )
 SIGNALS = ('more', 'stop', 'pause', 'resume', 'yes', 'no', 'where')
-ACTS = (*MOTIONS, 'avoid', 'see', 'beyond', 'mention', 'fix', 'cannot', *SIGNALS)
+DESCRIPTIONS = ('see', 'beyond', 'mention')
+ACTS = (*MOTIONS, 'avoid', *DESCRIPTIONS, 'fix', 'cannot', *SIGNALS)
 IN_ORDER, EARLIER, INSTEAD = TIMINGS = ('', '<', '!')
 
 ANCHORS = ('near', 'far', 'opposite', 'after', 'before')

@@ -8,7 +8,17 @@ from itertools import groupby
 
 import numpy as np
 
-from nav_language.indoor.labels import ACTS, ANCHORS, CUE, MOTIONS, PARTS, ROLES, SIGNALS, TIMINGS
+from nav_language.indoor.labels import (
+    ACTS,
+    ANCHORS,
+    CUE,
+    DESCRIPTIONS,
+    MOTIONS,
+    PARTS,
+    ROLES,
+    SIGNALS,
+    TIMINGS,
+)
 from nav_language.indoor.reader import Labels
 from nav_language.indoor.words import DANGLING, PRONOUNS, settled_role, side_in
 from nav_language.language.words import PUNCTUATION
@@ -22,7 +32,6 @@ _ONCE_A_STEP = ('place', 'dir', 'amount', 'nth')
 _WEIGHTY = [ROLES.index(role) for role in ('place', 'dir', 'amount', 'side', 'lane', 'nth')]
 _BINDING = [ACTS.index(act) for act in (*MOTIONS, 'avoid', 'fix', 'cannot')]
 _ALIKE = ('go', 'walk', 'through', 'pass', 'fix')
-_DESCRIBING = ('see', 'beyond', 'mention')
 _A_FEW_WORDS = 6
 _LEADING_ON = {'through', 'into', 'near', 'past', 'via', 'to', 'the', 'use', 'enter'}
 _NO_NAME = {'the', 'your', 'my', 'in', 'at', 'by', 'of', 'and', 'on'}
@@ -125,7 +134,7 @@ def read_steps(words: Sequence[str], labels: Labels, on_map: Sequence[bool]) -> 
 
 def _sureness(step: Step, votes: Floats) -> float:
     """The probability that a step is its act, or one that leads the same way."""
-    if step.act in _DESCRIBING:
+    if step.act in DESCRIPTIONS:
         return 1 - votes[_BINDING].sum()
     if step.act in ('yes', 'resume'):
         return float(votes[[ACTS.index('yes'), ACTS.index('resume'), ACTS.index('more')]].sum())
