@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from places import box
 
-from nav_language.language.keywords import is_stop
+from nav_language.language.keywords import is_stop, partial_stops
 from nav_language.language.names import NameIndex
 from nav_language.language.numbers import UNITS_WORDS
 from nav_language.language.tokens import Link, tokenize
@@ -94,6 +94,28 @@ def test_stop(text):
 )  # fmt: skip
 def test_not_stop(text):
     assert not is_stop(text)
+
+
+@pytest.mark.parametrize(
+    ('text', 'first_halt'),
+    [('stop at the fridge', 'stop'),
+     ('hey Rosie hold on a moment', 'hey Rosie hold on'),
+     ('not that way stop stop stop', 'not that way stop stop'),
+     ('look out no no wait', 'look out no no wait'),
+     ('and then he said Rosie stop it', 'and then he said Rosie stop'),
+     ('Rosie go past the sofa and stop', None),
+     ('at the bus stop wait for me', None),
+     ("don't stop until the door then wait", None),
+     ('there is no stop sign', None)],
+)  # fmt: skip
+def test_a_growing_transcript_halts_the_robot_at(text, first_halt):
+    partials = [' '.join(text.split()[:count]) for count in range(len(text.split()) + 1)]
+    assert next((each for each in partials if partial_stops(each, 'Rosie')), None) == first_halt
+
+
+def test_a_partial_that_is_already_a_direction_halts_nothing():
+    assert not partial_stops('stop at the fridge', '')
+    assert partial_stops('so ' + 'on and ' * 200 + 'stop stop', '')
 
 
 NAMES = ['aisle 9', 'sunroom', "Dr. Patel's office", 'coffee table', 'Ward B', 'exam room 2']

@@ -1,6 +1,7 @@
 """Hearing "stop", "yes" and the wake word without the model."""
 
 import re
+from enum import Flag, auto
 
 from nav_language.language.words import MAX_CHARACTERS, split_words, spoken_words
 
@@ -9,29 +10,50 @@ _LEAD_IN = (
     'ok|okay|oh|no|hey|robot|please|now|just|and|so|right|alright|sorry|actually|emergency'
     '|full|all|(?:can|could|would|will) you|i said|you (?:can|must|should)'
 )
-_STOP = (
-    'stop|halt|freeze|whoa|woah|cancel|abort|pause|brake|wait|stay|hold (?:on|it|up|still)'
-    '|hang on|never ?mind|forget it|(?:forget|scrap|scratch) that|stand still|(?:dont|do not) move'
-    '|(?:thats |that is )?(?:far |close )?enough'
-    '|(?:(?:dont|do not) go any|go no) (?:further|farther)'
-)
+
+
+class _Use(Flag):
+    OPENS = auto()  # Stops the robot at the start of an utterance.
+    FIRM = auto()  # Nothing that follows it counts.
+    CLOSES = auto()  # Stops the robot at the end of words that gave no directions.
+    CANCELS = auto()  # Also drops the route.
+
+
+_STOPS = {
+    'stop|halt|freeze|whoa': _Use.OPENS | _Use.FIRM | _Use.CLOSES,
+    'woah|brake|stay|stand still|(?:dont|do not) move': _Use.OPENS | _Use.FIRM,
+    'abort': _Use.OPENS | _Use.FIRM | _Use.CANCELS,
+    'never ?mind|forget it': _Use.OPENS | _Use.CLOSES | _Use.CANCELS,
+    'cancel|(?:forget|scrap|scratch) that': _Use.OPENS | _Use.CANCELS,
+    'pause|wait|hold (?:on|it|up|still)|hang on': _Use.OPENS,
+    '(?:thats |that is )?(?:far |close )?enough': _Use.OPENS,
+    '(?:(?:dont|do not) go any|go no) (?:further|farther)': _Use.OPENS,
+    r'no no|quit \w+ing|dont bother': _Use.CLOSES,
+    'forget|scrap|scratch|bother': _Use.CANCELS,
+}
+
+
+def _stops(use: _Use) -> str:
+    return '(?:' + '|'.join(phrases for phrases, uses in _STOPS.items() if use in uses) + ')'
+
+
 _AT_ONCE = 'at once|in (?:place|your tracks)|on the spot|for (?:a|one) (?:sec|second|moment|minute)'
 _BEFORE_A_PLACE = 'for (?:me|us)|just|right|off|over|out|up|down|directly|first|there'
 _PLACE = (
     'at|by|in|inside|into|near|next|beside|outside|before|after|when|once|halfway|on|opposite'
     '|behind|between|close|under|alongside|past|to|away|clear|of|left'
 )
-_FIRM = re.compile(r'\b(?:stop|halt|freeze|whoa|woah|abort|brake|stand still|move|stay)\b')
+_FIRM = re.compile(rf'\b{_stops(_Use.FIRM)}\b')
 _WHAT_IS_CANCELLED = re.compile(r' (?:the|my|your|going|about)\b')
 _CANCELS_AN_ORDER = re.compile(r'\bcancel (?!that|it|this|[,.])')
-_LAST_WORD_A_STOP = re.compile(
-    r'\b(?<!dont )(?<!not )(?<!never )(?<!bus )(?<!the )'
-    r'(?:stop|halt|freeze|whoa|no no|quit \w+ing|dont bother|never ?mind|forget it)'
-    r'(?: now| please)?$'
+_MEANT = r'\b(?<!dont )(?<!not )(?<!never )(?<!bus )(?<!the )'
+_LAST_WORD_A_STOP = re.compile(rf'{_MEANT}{_stops(_Use.CLOSES)}(?: now| please)?$')
+_INSISTED = re.compile(
+    rf'{_MEANT}(?:{_stops(_Use.OPENS)}|{_stops(_Use.CLOSES)}) (?={_stops(_Use.OPENS)}\b)'
 )
-_CANCEL = re.compile(r'\b(?:cancel|abort|never ?mind|forget|scrap|scratch|bother)\b')
+_CANCEL = re.compile(rf'\b{_stops(_Use.CANCELS)}\b')
 _GREETING = r'(?:(?:hey|hi|hello|ok|okay|oh|so|please|,) )*'
-_ORDER = re.compile(rf'(?:(?:{_LEAD_IN}|,|\.) )*(?:{_STOP})\b(.*)')
+_ORDER = re.compile(rf'(?:(?:{_LEAD_IN}|,|\.) )*{_stops(_Use.OPENS)}\b(.*)')
 _SOMEWHERE = re.compile(rf' (?:(?:{_BEFORE_A_PLACE}) )*(?!{_AT_ONCE})(?:{_PLACE}) [^,.]')
 _YES = re.compile(r'(?:(?:yes|yeah|yep|yup|correct|please|do|it|go|ahead|thats|right) ?)+')
 _AGREEMENT = {'yes', 'yeah', 'yep', 'yup', 'correct'}
@@ -59,6 +81,21 @@ def after_stop(text: str) -> str | None:
 def calls_a_halt(text: str) -> bool:
     """Whether words that gave no directions end in a stop: "you're going the wrong way, halt"."""
     return bool(_LAST_WORD_A_STOP.search(' '.join(spoken_words(text[:_HEARD]))))
+
+
+def partial_stops(text: str, wake_word: str) -> bool:
+    """Whether an unfinished transcript is reason to halt before the final one comes.
+
+    A stop that opens it is, though it may yet become "stop at the fridge". Further on it must be
+    insisted on ("stop stop") or follow the wake word, for directions often end in "and stop".
+    """
+    if is_stop(after_wake_word(text, wake_word) or text):
+        return True
+    latest = ' '.join(spoken_words(text[-_HEARD:]))
+    cues = list(_INSISTED.finditer(latest))
+    if name := ' '.join(spoken_words(wake_word)):
+        cues += re.finditer(rf'{_MEANT}{re.escape(name)} ', latest)
+    return any(is_stop(latest[cue.end() :]) for cue in cues)
 
 
 def is_cancel(text: str) -> bool:
