@@ -1,0 +1,1 @@
+"""Real Nav2, our two nodes and a kinematic robot, driven through their public interfaces."""
