@@ -20,13 +20,14 @@ setup(
         'nav_language.training.indoor': ['utterances/*.txt'],
         'nav_language.interpreter': ['weights.npz'],
         'nav_language.papers': ['weights/*.npz'],
+        'nav_language.simulation': ['*.sdf'],
         'nav_language.training': ['phrases/*.txt', 'phrases/streets/*.txt'],
     },
     data_files=[
         ('share/ament_index/resource_index/packages', ['resource/nav_language']),
         ('share/nav_language', ['package.xml']),
         ('share/nav_language/launch', glob('launch/*.launch.py')),
-        ('share/nav_language/config', glob('config/*.yaml')),
+        ('share/nav_language/config', glob('config/*.yaml') + glob('config/*.rviz')),
     ],
     install_requires=[
         'matplotlib>=3.5',
@@ -47,6 +48,7 @@ setup(
             'interpreter_node = nav_language.ros.main:interpreter',
             'navigator_node = nav_language.ros.main:navigator',
             'embedded_navigator_node = nav_language.ros.main:embedded_navigator',
+            'wait_for_simulation = nav_language.simulation.waiting:main',
         ],
     },
     zip_safe=False,

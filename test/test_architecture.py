@@ -7,7 +7,7 @@ PACKAGE = Path(nav_language.__file__).parent
 LAYERS = (
     *('errors', 'files', 'model_file', 'world', 'importing', 'demo', 'language', 'route'),
     *('answer', 'driving', 'indoor', 'interpreter', 'output', 'dialogue', 'denormals'),
-    *('papers', 'training', 'ros', 'cli'),
+    *('papers', 'training', 'ros', 'simulation', 'cli'),
 )
 
 
@@ -28,7 +28,7 @@ def test_imports_run_one_way():
 
 
 def test_ros_and_torch_stay_in_their_folders():
-    assert {layer for layer, module in imports() if module[0] == 'rclpy'} == {'ros'}
+    assert {layer for layer, module in imports() if module[0] == 'rclpy'} == {'ros', 'simulation'}
     assert {layer for layer, module in imports() if module[0] == 'torch'} == {
         'denormals',
         'papers',

@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from nav_language import __version__
-from nav_language.cli import batch, demo, evaluate, follow, importing, train
+from nav_language.cli import batch, demo, evaluate, export, follow, importing, train
 from nav_language.errors import NavLanguageError
 
 _COMMANDS = {
     'demo': demo,
     'follow': follow,
     'batch': batch,
+    'export': export,
     'import': importing,
     'train': train,
     'evaluate': evaluate,
