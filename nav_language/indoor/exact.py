@@ -40,7 +40,7 @@ class ExactSteps:
     ) -> None:
         self._places, self._builder, self._moves, self._doubts = places, builder, moves, doubts
         self._home, self._lenient = home, lenient
-        self._start = builder.pose
+        self._start = builder.start
 
     def add(self, task: Task, landmark: Landmark | None = None) -> None:
         """Raises `StepError` if it cannot be driven."""

@@ -115,9 +115,9 @@ class FloorFollower:
             NoRouteError: There is no way from there.
         """
         planner, failure = self.building.floor.planner, NoRouteError()
-        for keepout in Grounding(self.building, directions.content.steps, pose).keepouts():
+        for keepout in Grounding(self.building, directions.content.steps, pose).keepouts(pose):
             try:
-                return rejoined(planner, route, pose, keepout.fence if keepout else None)
+                return rejoined(planner, route, pose, keepout)
             except NoRouteError as error:
                 failure = error
         raise failure

@@ -41,6 +41,7 @@ class Grounding:
         self._doubts: Doubts = {}
         avoids = (task for task in self._tasks if task.act == 'avoid')
         self._avoided = [landmark for task in avoids for landmark in self._avoided_by(task)]
+        self._underfoot = [each for each in self._avoided if self._can_leave(each)]
 
     def route(self) -> tuple[Route, Doubts]:
         """Raises `StepError` or `NoRouteError` if there is none."""
@@ -57,7 +58,7 @@ class Grounding:
             and not self._lenient
         ):
             raise NoRouteError(f'I cannot do that and keep away from {avoided}.')
-        for keepout in self.keepouts():
+        for keepout in self.keepouts(self._opening().pose):
             try:
                 return self._built(keepout)
             except NoRouteError:
@@ -68,14 +69,26 @@ class Grounding:
             raise NoRouteError(f'I cannot do that and keep away from {avoided}.')
         return unhindered
 
-    def keepouts(self) -> Iterator[Keepout | None]:
-        """The floor to keep off, from the widest berth to the narrowest."""
-        planner, start = self._building.floor.planner, self._start.point
+    def keepouts(self, pose: Pose) -> Iterator[Keepout | None]:
+        """The floor to keep off from a pose on, from the widest berth to the narrowest."""
+        planner, start = self._building.floor.planner, pose.point
         avoided = [each for each in self._avoided if each.distance_to(start) > 0]
         if avoided:
             yield from (Keepout.round(planner, avoided, berth, start) for berth in BERTHS)
         else:
             yield None
+
+    def _can_leave(self, place: Landmark) -> bool:
+        """Whether the robot stands on an area, and can first get off it without a new meaning."""
+        on_it = place.kind == 'area' and not place.distance_to(self._start.point)
+        first = self._moves[0] if self._moves and not self._vague else None
+        return bool(on_it and first and first.act in ('go', 'pass') and first.choice.landmarks)
+
+    def _opening(self) -> FloorRouteBuilder:
+        builder = FloorRouteBuilder(self._building.floor, self._start)
+        if self._underfoot:
+            builder.leave(self._underfoot, builder.spot_at(self._moves[0].choice.landmarks[0]))
+        return builder
 
     def _is_off_limits(self, place: Landmark) -> bool:
         rooms = [each for each in self._avoided if each.is_region and not place.is_region]
@@ -96,13 +109,14 @@ class Grounding:
             if step.part and not (step.part == 'end' and landmark.is_region):
                 yield from places.parts(step, landmark, self._start)[:1]
                 continue
-            if not landmark.distance_to(self._start.point):
+            if not landmark.distance_to(self._start.point) and not self._can_leave(landmark):
                 self._doubts[f'I am in {wording.the(landmark)} now.'] = task.index
             yield landmark
 
     def _built(self, keepout: Keepout | None) -> tuple[Route, Doubts]:
         building, doubts, lenient = self._building, dict(self._doubts), self._lenient
-        builder = FloorRouteBuilder(building.floor, self._start, keepout)
+        builder = self._opening()
+        builder.keep_off(keepout)
         exact = ExactSteps(
             building.places, builder, self._moves, doubts, home=self._home, lenient=lenient
         )

@@ -45,7 +45,9 @@ class Interpreter:
         self.world = world
         ground = world.ground
         self._ground: Floor | StreetGraph = (
-            Floor(ground, world.landmarks, radius) if isinstance(ground, OccupancyGrid) else ground
+            Floor(ground, world.landmarks, radius, world.keepout_mask)
+            if isinstance(ground, OccupancyGrid)
+            else ground
         )
         self._follower = _follower(world, self._ground, model, min_confidence)
 

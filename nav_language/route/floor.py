@@ -1,6 +1,7 @@
 """Building a route across a floor, leg by leg."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -33,34 +34,41 @@ from nav_language.world.geometry import (
 )
 
 _ALREADY_THERE = 0.15
+_CLEAR_OF_AN_AREA = 0.4
 
 
 class Floor:
     """An indoor map, prepared once for a robot of a given radius."""
 
-    def __init__(self, grid: OccupancyGrid, landmarks: tuple[Landmark, ...], radius: float) -> None:
-        self.planner = GridPlanner(grid, landmarks, radius)
+    def __init__(
+        self,
+        grid: OccupancyGrid,
+        landmarks: tuple[Landmark, ...],
+        radius: float,
+        mask: OccupancyGrid | None = None,
+    ) -> None:
+        self.planner = GridPlanner(grid, landmarks, radius, mask)
         self.surroundings = Surroundings(self.planner, landmarks)
         self.passer = Passer(self.planner, self.surroundings)
 
 
 class FloorRouteBuilder:
-    """Adds legs from wherever the last one ended; each method may raise `NoRouteError`.
+    """Adds legs from wherever the last one ended; each method may raise `NoRouteError`."""
 
-    Args:
-        keepout: Floor that no leg may enter.
-    """
-
-    def __init__(self, floor: Floor, start: Pose, keepout: Keepout | None = None) -> None:
+    def __init__(self, floor: Floor, start: Pose) -> None:
         if not floor.planner.grid.sample(floor.planner.free, start.point):
             raise NoRouteError(OFF_THE_FLOOR)
         self._floor = floor
         self._planner = floor.planner
         self._start = start
         self._legs: list[Leg] = []
-        self.keepout = keepout
-        self._keepout = keepout.fence if keepout else None
+        self.keepout: Keepout | None = None
+        self._keepout: Floats | None = None
         self._barrier: Floats | None = None
+
+    @property
+    def start(self) -> Pose:
+        return self._start
 
     @property
     def pose(self) -> Pose:
@@ -75,7 +83,24 @@ class FloorRouteBuilder:
         legs = self._legs
         if legs and legs[-1].kind == 'pass':
             legs = [*legs[:-1], replace(legs[-1], kind='go', pinned=True)]
-        return Route(self._start, tuple(legs), confidence)
+        zones = self.keepout.zones if self.keepout else ()
+        return Route(self._start, tuple(legs), confidence, zones=zones)
+
+    def leave(self, areas: Sequence[Landmark], onward: Floats) -> None:
+        """Get off some areas by a short way; of several, the one that leads on."""
+        planner, name = self._planner, wording.the(areas[0])
+        reach = max(np.hypot(*np.ptp(area.points, axis=0)) for area in areas) + 1
+        nodes = planner.around(self.pose.point, reach).nodes
+        gaps = np.min([area.distances_to(planner.points[nodes]) for area in areas], axis=0)
+        nodes = nodes[gaps >= planner.radius + _CLEAR_OF_AN_AREA]
+        remaining = np.hypot(*(planner.points[nodes] - onward).T)
+        path = self._plan(Target(nodes, remaining / 4), f'the floor beside {name}')
+        self._add(Leg('pass', path, Waypoint(arrival(path, self.pose.yaw)), f'off {name}'))
+
+    def keep_off(self, keepout: Keepout | None) -> None:
+        """Let no leg from here on enter some floor."""
+        self.keepout = keepout
+        self._keepout = keepout.fence if keepout else None
 
     def spot_at(self, landmark: Landmark) -> Floats:
         """A place on the floor that stands for a landmark still to come."""
@@ -91,15 +116,16 @@ class FloorRouteBuilder:
         last = self.last_landmark if self._legs and self._legs[-1].kind == 'go' else None
         if last and last.kind == 'object' and not landmark.distance_to(self.pose.point):
             return  # The room only said where the thing is.
+        self._check_open(landmark)
         path = None
         if along is not None:
             cells = np.append(along, self._planner.cells.of_node[target.nodes])
             path = self._planner.plan(self.pose.point, target, self._fences, cells)
+        strict = path is not None
         path = self._plan(target, name) if path is None else path
         if distances_along(path)[-1] > _ALREADY_THERE or self._barrier is not None:
-            self._add(
-                Leg('go', path, Waypoint(arrival(path, self.pose.yaw), landmark), f'to {name}')
-            )
+            waypoint = Waypoint(arrival(path, self.pose.yaw), landmark)
+            self._add(Leg('go', path, waypoint, f'to {name}', pinned=strict, strict=strict))
 
     def follow(self, cells: Indices, waypoint: Waypoint, phrase: str, *, halts: bool) -> None:
         """Drive along some cells to a waypoint."""
@@ -107,19 +133,21 @@ class FloorRouteBuilder:
         path = self._planner.plan(self.pose.point, target, self._fences, cells)
         path = self._plan(target, f'follow "{phrase}"') if path is None else path
         end = Pose.at(path[-1], waypoint.pose.yaw)
-        self._add(
-            Leg('go' if halts else 'pass', path, replace(waypoint, pose=end), phrase, pinned=True)
-        )
+        leg = Leg('go' if halts else 'pass', path, replace(waypoint, pose=end), phrase)
+        pivots = (waypoint.landmark.centre,) if waypoint.landmark and waypoint.side else ()
+        self._add(replace(leg, pinned=True, strict=True, pivots=pivots))
 
     def go_through(self, door: Landmark, onward: Floats | None) -> None:
         name = wording.the(door)
         path = cross(self._planner, door, self.pose.point, onward, self._fences)
         if path is None:
             raise NoRouteError(f'I can find no way through {name}.')
-        self._add(
-            Leg('pass', path, Waypoint(arrival(path, self.pose.yaw), door), f'through {name}')
+        waypoint, sill = (
+            Waypoint(arrival(path, self.pose.yaw), door),
+            threshold(self._planner, door),
         )
-        self._barrier = threshold(self._planner, door)
+        self._add(Leg('pass', path, waypoint, f'through {name}', pivots=(sill[0], sill[-1])))
+        self._barrier = sill
 
     def circle(self, landmark: Landmark, laps: int, sense: int) -> None:
         """Go right round a landmark; counter-clockwise if `sense` is 1."""
@@ -129,9 +157,12 @@ class FloorRouteBuilder:
             raise NoRouteError(f'There is no room to go round {name}.')
         approach, *arcs = arcs
         phrase = f'{wording.times(laps)} {"anti" * (sense > 0)}clockwise round {name}'
-        for path in (approach, *arcs * laps):
+        self._add(
+            Leg('pass', approach, Waypoint(arrival(approach, self.pose.yaw), landmark), phrase)
+        )
+        for path in arcs * laps:
             waypoint = Waypoint(arrival(path, self.pose.yaw), landmark)
-            self._add(Leg('pass', path, waypoint, phrase if path is approach else ''))
+            self._add(Leg('pass', path, waypoint, '', pivots=(landmark.centre,)))
 
     def come_back(self, home: Pose | None = None) -> None:
         """To the start or, as a first leg, to where an earlier route began."""
@@ -163,7 +194,8 @@ class FloorRouteBuilder:
             raise NoRouteError(f'There is no room to pass {name}{where}.')
         side, way = min(ways.items(), key=lambda item: distances_along(item[1].path)[-1])
         waypoint = Waypoint(way.pose, landmark, side)
-        self._add(Leg('pass', way.path, waypoint, f'past {name} on its {side}'))
+        phrase = f'past {name} on its {side}'
+        self._add(Leg('pass', way.path, waypoint, phrase, pivots=(landmark.centre,)))
         self._barrier = way.barrier
         if onward is None:
             path = self._plan(way.beyond, f'the far end of {name}')
@@ -181,7 +213,8 @@ class FloorRouteBuilder:
             self.go_past(landmark, side, onward)
             return
         phrase = f'round {wording.the(landmark)} on its {side}'
-        self._add(Leg('pass', way.path, Waypoint(way.pose, landmark, side), phrase))
+        waypoint = Waypoint(way.pose, landmark, side)
+        self._add(Leg('pass', way.path, waypoint, phrase, pivots=(landmark.centre,)))
         self._barrier = way.barrier
 
     def turn(self, angle: float) -> None:
@@ -214,6 +247,8 @@ class FloorRouteBuilder:
     def _go_via(self, landmark: Landmark, onward: Floats | None, enters: bool) -> None:
         name = wording.the(landmark)
         target = self._floor.surroundings.target(landmark)
+        if enters:
+            self._check_open(landmark)
         if landmark.kind == 'room' and not enters:
             nodes, gaps = self._floor.surroundings.beside(landmark, PASSING_REACH)
             target = Target(nodes, 2 * np.abs(gaps - 1)) if len(nodes) else target
@@ -224,6 +259,14 @@ class FloorRouteBuilder:
         phrase = f'{"through" if enters and landmark.kind != "object" else "past"} {name}'
         waypoint = Waypoint(arrival(path, self.pose.yaw), landmark)
         self._add(Leg('go' if onward is None else 'pass', path, waypoint, phrase))
+
+    def _check_open(self, landmark: Landmark) -> None:
+        """Otherwise the robot would stop somewhere beside a room, and call that arriving."""
+        if landmark.is_region and self._planner.masked is not None:
+            reached = self._planner.points[self._floor.surroundings.target(landmark).nodes]
+            masked = self._planner.masked[self._planner.grid.cover(landmark.points)]
+            if masked.any() and landmark.distances_to(reached).all():
+                raise NoRouteError(f'I am not allowed in {wording.the(landmark)}.')
 
     def _plan(self, target: Target, name: str) -> Floats:
         path = self._planner.plan(self.pose.point, target, self._fences)

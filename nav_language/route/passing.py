@@ -70,7 +70,8 @@ class Passer:
             sweep = sense * (self._bearing_of_approach(landmark, onward) - coming) % math.tau
             if sweep < 1 and math.dist(start, onward) < landmark.distance_to(onward):
                 sweep += math.tau  # Out round the landmark and back.
-        for share in _GATE_SHARES:
+        # With nowhere to go on to, an early gate would let the robot stop before it is past.
+        for share in (each for each in _GATE_SHARES if onward is not None or each >= 0.5):
             bearing = coming + sense * sweep * share
             passage = self.through(landmark, bearing, sense, start, barrier)
             if passage and sense * winding(passage.path, landmark.centre) > 0:

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
 from nav_language.route.cells import Cells, graph_of, main_direction
-from nav_language.route.obstacles import obstacles_on
+from nav_language.route.obstacles import masked_on, obstacles_on
 from nav_language.route.route import OFF_THE_FLOOR, NoRouteError
 from nav_language.world import Landmark, OccupancyGrid
 from nav_language.world.geometry import Floats, Indices
@@ -33,6 +33,9 @@ class Target:
 class GridPlanner:
     """Dijkstra's search, which finds what A* finds, over nodes about 0.1 m apart.
 
+    Args:
+        mask: Nav2's keepout mask, whose occupied cells are in the way but are no walls.
+
     Attributes:
         obstacles: The landmarks that are in the way.
         clearance: For each grid cell, the metres to the nearest obstacle.
@@ -44,11 +47,13 @@ class GridPlanner:
         grid: OccupancyGrid,
         landmarks: Iterable[Landmark] = (),
         radius: float = DEFAULT_RADIUS,
+        mask: OccupancyGrid | None = None,
     ) -> None:
         self.grid = grid
         self.radius = radius
         self.free = grid.free()
-        self.obstacles, self.clearance = obstacles_on(grid, landmarks, radius)
+        self.masked = None if mask is None else masked_on(grid, mask)
+        self.obstacles, self.clearance = obstacles_on(grid, landmarks, radius, self.masked)
 
         self._stride = max(1, int(min(_SPACING, radius) / grid.resolution + 1e-6))
         self.spacing = self._stride * grid.resolution

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from nav_language.route.keepout import Keepout
 from nav_language.route.planner import GridPlanner
-from nav_language.route.route import Leg, NoRouteError, Route, arrival
+from nav_language.route.route import Leg, LegKind, NoRouteError, Route, arrival
 from nav_language.world import Pose
 from nav_language.world.geometry import Floats, distances_along, points_along, resample, unit, wrap
 
@@ -17,19 +18,20 @@ _NEGLIGIBLE = 0.05
 _MERGING = 1.0
 
 
-def rejoined(planner: GridPlanner, route: Route, pose: Pose, fence: Floats | None) -> Route:
+def rejoined(planner: GridPlanner, route: Route, pose: Pose, keepout: Keepout | None) -> Route:
     """A route that ends each leg where and as it was planned to, for a robot at a pose.
 
     Raises:
-        NoRouteError: There is no way that keeps within the fence.
+        NoRouteError: There is no way that keeps off the places to avoid.
     """
     legs: list[Leg] = []
+    fence, zones = (keepout.fence, keepout.zones) if keepout else (None, ())
     for leg in route.legs:
         here = legs[-1].end if legs else pose
         follows_on = legs and math.dist(here.point, leg.path[0]) < _NEGLIGIBLE
         exact = leg.kind in ('turn', 'straight')
         legs += [leg] if follows_on and not exact else _finishing(planner, leg, here, fence)
-    return replace(route, start=pose, legs=tuple(legs))
+    return replace(route, start=pose, legs=tuple(legs), zones=zones)
 
 
 def _finishing(planner: GridPlanner, leg: Leg, here: Pose, fence: Floats | None) -> Iterator[Leg]:
@@ -52,7 +54,8 @@ def _finishing(planner: GridPlanner, leg: Leg, here: Pose, fence: Floats | None)
             '' if leg.kind == 'turn' else leg.phrase,
             replace(leg.waypoint, pose=here),
         )
-        yield Leg('pass' if leg.kind == 'pass' else 'go', path, waypoint, phrase, pinned=pinned)
+        kind: LegKind = 'pass' if leg.kind == 'pass' else 'go'
+        yield Leg(kind, path, waypoint, phrase, pinned=pinned, strict=leg.strict, pivots=leg.pivots)
     if leg.kind in ('turn', 'straight'):
         whole = abs(wrap(here.yaw + leg.amount - end.yaw)) < _ALIGNED and leg.kind == 'turn'
         planned = leg.amount if whole else 0.0

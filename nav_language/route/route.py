@@ -11,6 +11,7 @@ from nav_language.world import Landmark, Pose
 from nav_language.world.geometry import Floats, distances_along, yaw_of
 
 Side = Literal['left', 'right']
+LegKind = Literal['go', 'pass', 'turn', 'straight']
 OFF_THE_FLOOR = 'On my map I am not standing on open floor.'
 NO_HEADING = 'I do not know which way I am facing.'
 
@@ -42,14 +43,18 @@ class Leg:
             "turn" and "straight" are exact moves by `amount`.
         amount: Radians to the left, or metres forward; negative for right and for reverse.
         pinned: The path matters, and not only its end; so it is after a "pass" leg too.
+        strict: The way itself was described, so no other corridor will do.
+        pivots: Points that any other path must leave on the same side as this one does.
     """
 
-    kind: Literal['go', 'pass', 'turn', 'straight']
+    kind: LegKind
     path: Floats
     waypoint: Waypoint
     phrase: str
     amount: float = 0.0
     pinned: bool = False
+    strict: bool = False
+    pivots: tuple[Floats, ...] = ()
 
     @property
     def end(self) -> Pose:
@@ -67,6 +72,14 @@ class Leg:
         return cls('straight', path, Waypoint(end), wording.straight(distance), distance)
 
 
+@dataclass(frozen=True)
+class Zone:
+    """A place to avoid, and the metres from it that even a detour must keep."""
+
+    place: Landmark
+    margin: float
+
+
 @dataclass(frozen=True, eq=False)
 class Route:
     """What the robot will do.
@@ -80,6 +93,7 @@ class Route:
     legs: tuple[Leg, ...]
     confidence: float
     graph_poses: Sequence[int] = ()
+    zones: tuple[Zone, ...] = ()
 
     @property
     def end(self) -> Pose:

@@ -48,6 +48,15 @@ class OccupancyGrid:
         inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
         return np.where(inside, layer[rows * inside, columns * inside], 0)
 
+    def sample_grid(self, other: 'OccupancyGrid') -> NDArray[np.int8]:
+        """Another grid's cells under this one's; unknown where it does not reach."""
+        height, width = self.cells.shape
+        steps = np.arange(max(height, width))
+        rows, columns = other.index(self.centres(steps, steps))
+        rows = np.clip(rows[:height] + 1, 0, other.cells.shape[0] + 1)
+        columns = np.clip(columns[:width] + 1, 0, other.cells.shape[1] + 1)
+        return np.pad(other.cells, 1, constant_values=UNKNOWN)[np.ix_(rows, columns)]
+
     def cover(self, polygon: Floats) -> tuple[Indices, Indices]:
         """The rows and columns of the cells that a polygon or point covers."""
         cells = np.stack(self.index(polygon), axis=-1)

@@ -21,12 +21,14 @@ class World:
     """Landmarks, and the floor or streets between them, in metres.
 
     With a projection, users speak in latitude, longitude and compass bearing; `pose`,
-    `positions` and `heading` convert between their terms and ours.
+    `positions` and `heading` convert between their terms and ours. No route on a floor enters
+    the occupied cells of `keepout_mask`.
     """
 
     ground: OccupancyGrid | StreetGraph
     landmarks: tuple[Landmark, ...] = ()
     projection: Projection | None = None
+    keepout_mask: OccupancyGrid | None = None
 
     @property
     def indoors(self) -> bool:
