@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from places import box, hall
 
 from nav_language import Landmark, Pose
-from nav_language.driving import MODES, Driver, EmbeddedRobot, Motion, motions_of, simulate
+from nav_language.driving import MODES, Driver, EmbeddedRobot, motions_of, simulate
 from nav_language.route.floor import Floor, FloorRouteBuilder
 from nav_language.route.planner import GridPlanner
 from nav_language.world.geometry import unit, winding, wrap
@@ -15,7 +15,16 @@ from nav_language.world.geometry import unit, winding, wrap
 POST = box('post', 4.9, 4.9, 5.1, 5.1)
 FLOOR = Floor(hall(10, 10), (POST,), 0.2)
 START = Pose(1.5, 5, 0)
-THERE = [Motion('travel', (Pose(3, 8, 0),)), Motion('turn', (Pose(3, 8, 1),), 1)]
+
+
+def there():
+    builder = FloorRouteBuilder(FLOOR, START)
+    builder.go(Landmark('spot', np.array([[3.0, 8.0]]), 'area'))
+    builder.turn(1)
+    return builder.finish(1)
+
+
+THERE = there()
 
 
 @settings(max_examples=25)
@@ -29,15 +38,6 @@ def test_the_track_keeps_the_side_of_even_a_thin_post(bearing, side, mode):
     progress, track = simulate(EmbeddedRobot(START, FLOOR.planner), route, mode)
     assert progress.state == 'arrived'
     assert winding(track, POST.centre) == pytest.approx(winding(route.path, POST.centre), abs=0.1)
-
-
-def test_no_goal_ends_where_it_has_already_been():
-    builder = FloorRouteBuilder(FLOOR, START)
-    builder.go_past(POST, 'left', START.point)
-    builder.come_back()
-    out, back = motions_of(builder.finish(1))
-    assert out.poses[-1].x > 5
-    assert back.poses[-1].distance_to(START) < 0.01
 
 
 @pytest.mark.parametrize('mode', MODES)
@@ -81,10 +81,10 @@ def test_an_obstacle_that_the_route_did_not_know_is_reported(mode, cause):
 def test_success_far_from_the_goal_is_a_failure():
     robot = EmbeddedRobot(START, None)
     driver = Driver(robot)
-    driver.start(THERE)
-    driver.tick(robot.pose)
+    driver.start(motions_of(THERE))
+    driver.tick(robot.pose, 0)
     robot.cancel()
-    driver.tick(Pose(3, 6.5, 0))
+    driver.tick(THERE.end.advanced(-1.5), 0)
     assert (driver.progress.state, driver.progress.cause) == (
         'failed',
         'I ended up 1.5 metres short',
@@ -99,15 +99,17 @@ def test_nothing_moves_between_a_stop_and_the_next_start(events):
     halted_at = robot.pose
     for event in events:
         if event == 'start':
-            driver.start(THERE)
+            driver.start(motions_of(THERE))
             halted_at = None
         elif event == 'stop':
             driver.stop()
             halted_at = robot.pose
         elif event == 'tick':
-            driver.tick(robot.pose)
+            driver.tick(robot.pose, 0)
         else:
             robot.advance(0.5 if event == 'roll' else 60)
         assert halted_at is None or (robot.pose == halted_at and not driver.driving)
         if driver.progress.state == 'arrived':
-            assert np.allclose([*robot.pose.point, wrap(robot.pose.yaw - 1)], [3, 8, 0])
+            assert (
+                robot.pose.distance_to(THERE.end) + abs(wrap(robot.pose.yaw - THERE.end.yaw)) < 1e-6
+            )

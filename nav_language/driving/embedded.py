@@ -9,9 +9,9 @@ import numpy as np
 from nav_language.driving.driver import Driver, Progress
 from nav_language.driving.motions import motions_of
 from nav_language.route import Route
-from nav_language.route.planner import GridPlanner
+from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
 from nav_language.route.route import NoRouteError
-from nav_language.world import Pose
+from nav_language.world import OccupancyGrid, Pose
 from nav_language.world.geometry import Floats, wrap, yaw_of
 
 _GOAL_TOLERANCE = 0.5
@@ -36,6 +36,9 @@ class EmbeddedRobot:
     def __init__(self, pose: Pose, planner: GridPlanner | None, speed: float = 0.5) -> None:
         self.pose = pose
         self.failure: str | None = None
+        self.plan: Floats | None = None
+        self.costmap: OccupancyGrid | None = None
+        self.radius = planner.radius if planner else DEFAULT_RADIUS
         self._planner = planner
         self._speed = speed
         self._moves: list[_Move] = []
@@ -47,7 +50,7 @@ class EmbeddedRobot:
     def travel(self, poses: Sequence[Pose]) -> None:
         self.cancel()
         try:
-            corners = self._plan(poses)
+            self.plan = corners = self._plan(poses)
         except NoRouteError:
             self.failure = 'I found no path'
             return
@@ -107,7 +110,7 @@ def simulate(
     driver.start(motions_of(route, mode))
     track = [robot.pose.point]
     while driver.driving:
-        driver.tick(robot.pose)
+        driver.tick(robot.pose, len(track) * _TIME_STEP)
         robot.advance(_TIME_STEP)
         track.append(robot.pose.point)
     return driver.progress, np.array(track)

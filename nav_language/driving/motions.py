@@ -2,37 +2,44 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
+from nav_language.driving.course import Course
 from nav_language.route import Leg, Route, actions_of
 from nav_language.world import Pose
-from nav_language.world.geometry import Floats, distances_along, points_along, resample, yaw_of
+from nav_language.world.geometry import wrap, yaw_of
 
 MODES = ('waypoints', 'actions')
 _LONGEST_BLIND_WALK = 2.0
-_MISTAKEN_FOR_GOAL = 1.0
-_ROUND_A_LANDMARK = np.arange(-0.8, 1.7, 0.4)
-_SAME_POINT = 0.15
+_DOUBLING_BACK, _SEEN_OVER = math.radians(120), 0.8
+_METRES_FOR_A_RADIAN = 0.3
 
 
 @dataclass(frozen=True)
 class Motion:
-    """One job for the robot.
+    """One job for the robot, which should leave it at `end`.
 
     Attributes:
-        kind: "travel" goes through `poses` by any planned path. "turn" turns by about `amount`
-            radians. "aim" turns to point at a position, and "straight" drives up to it; both
-            work in reverse if `amount` is negative.
-        poses: The last is where it should leave the robot.
+        kind: "travel" follows a course. "turn" turns by about `amount` radians. "aim" turns to
+            point at the end, and "straight" drives up to it; both work in reverse if `amount`
+            is negative.
     """
 
     kind: Literal['travel', 'turn', 'aim', 'straight']
-    poses: tuple[Pose, ...]
+    end: Pose
     amount: float = 0.0
+    course: Course | None = None
+
+    @property
+    def effort(self) -> float:
+        """Its metres, or for a turn those that take as long."""
+        if self.course:
+            return self.course.length
+        return abs(self.amount) * {'turn': _METRES_FOR_A_RADIAN, 'aim': 0}.get(self.kind, 1)
 
 
 def motions_of(route: Route, mode: str = 'waypoints') -> list[Motion]:
@@ -43,51 +50,46 @@ def motions_of(route: Route, mode: str = 'waypoints') -> list[Motion]:
 def _by_waypoints(route: Route) -> Iterator[Motion]:
     passing: list[Leg] = []
     for leg in route.legs:
-        if leg.kind == 'pass':
+        if leg.kind in ('pass', 'go'):
             passing.append(leg)
-        elif leg.kind == 'go' and not (passing or leg.pinned or route.graph_poses):
-            yield Motion('travel', (leg.end,))
-        else:
-            yield from _pinned([*passing, leg] if leg.kind == 'go' else passing)
+        if leg.kind != 'pass':
+            yield from _travels(route, passing)
             passing = []
-            if leg.kind == 'turn':
-                yield Motion('turn', (leg.end,), leg.amount)
-            elif leg.kind == 'straight':
-                yield from _straight(leg.end, leg.amount)
-    yield from _pinned(passing)
+        if leg.kind == 'turn':
+            yield Motion('turn', leg.end, leg.amount)
+        elif leg.kind == 'straight':
+            yield from _straight(leg.end, leg.amount)
+    yield from _travels(route, passing)
 
 
-def _pinned(legs: Sequence[Leg]) -> Iterator[Motion]:
-    """Travel through every corner, since Nav2's planner would swap sides to save a metre."""
-    first = 0
-    for last in range(1, len(legs) + 1):
-        if last == len(legs) or _passes_own_end(legs[first : last + 1]):
-            corners = _via_points(legs[first:last])
-            vias = [Pose.at(a, yaw_of(b - a)) for a, b in pairwise(corners)]
-            yield Motion('travel', (*vias, legs[last - 1].end))
-            first = last
+def _travels(route: Route, legs: Sequence[Leg]) -> Iterator[Motion]:
+    """One for all the legs, but that a goal ends where they double back: Nav2 would turn early."""
+    if not legs:
+        return
+    outdoors = len(route.graph_poses) > 0
+    legs = [replace(leg, strict=True) for leg in legs] if outdoors else legs
+    pinned = outdoors or any(leg.pinned or leg.kind == 'pass' for leg in legs)
+    course, first = Course(tuple(legs), route.zones, outdoors, pinned), 0.0
+    for place, yaw in _turning_points(course) if pinned else ():
+        yield Motion('travel', Pose.at(course.at(place), yaw), course=course.part(first, place))
+        first = place
+    yield Motion('travel', legs[-1].end, course=course.part(first, course.length))
 
 
-def _via_points(legs: Sequence[Leg]) -> Floats:
-    """The corners; and close points round each landmark, because Nav2 drops each one early."""
-    path = np.vstack([legs[0].path[:1], *(leg.path[1:] for leg in legs)])
-    along = distances_along(path)
-    ends = along[np.cumsum([len(leg.path) - 1 for leg in legs])]
-    close = [
-        end + _ROUND_A_LANDMARK for leg, end in zip(legs, ends, strict=True) if leg.waypoint.side
+def _turning_points(course: Course) -> Iterator[tuple[float, float]]:
+    """Where a course doubles back, and the heading on from there."""
+    places = course.along[
+        (course.along > _SEEN_OVER / 2) & (course.along < course.length - _SEEN_OVER / 2)
     ]
-    wanted = np.unique(np.concatenate([along, *close]))
-    wanted = wanted[(wanted > 0) & (wanted < along[-1])]
-    apart = np.diff(wanted, append=along[-1]) > _SAME_POINT
-    return points_along(path, np.append(wanted[apart], along[-1]))
-
-
-def _passes_own_end(legs: Sequence[Leg]) -> bool:
-    """Nav2 reports success the first time that it comes by a goal's last pose."""
-    path = resample(np.vstack([leg.path for leg in legs]), _MISTAKEN_FOR_GOAL / 4)
-    along = distances_along(path)
-    early = path[along < along[-1] - 2 * _MISTAKEN_FOR_GOAL]
-    return bool((np.hypot(*(early - path[-1]).T) < _MISTAKEN_FOR_GOAL).any())
+    coming = course.at(places) - course.at(places - _SEEN_OVER)
+    leaving = course.at(places + _SEEN_OVER) - course.at(places)
+    turns = np.abs(wrap(np.arctan2(*leaving.T[::-1]) - np.arctan2(*coming.T[::-1])))
+    last = -math.inf
+    for index in np.flatnonzero(turns > _DOUBLING_BACK):
+        sharpest = turns[np.abs(places - places[index]) < _SEEN_OVER].max()
+        if turns[index] == sharpest and places[index] > last + _SEEN_OVER:
+            last = float(places[index])
+            yield last, yaw_of(leaving[index])
 
 
 def _by_actions(route: Route) -> Iterator[Motion]:
@@ -95,7 +97,7 @@ def _by_actions(route: Route) -> Iterator[Motion]:
         if action.name == 'WALK':
             yield from _straight(action.pose, action.amount)
         elif following.name != 'WALK' or abs(action.amount) >= math.pi:
-            yield Motion('turn', (action.pose,), action.amount)
+            yield Motion('turn', action.pose, action.amount)
 
 
 def _straight(end: Pose, distance: float) -> Iterator[Motion]:
@@ -103,5 +105,5 @@ def _straight(end: Pose, distance: float) -> Iterator[Motion]:
     pieces = math.ceil(abs(distance) / _LONGEST_BLIND_WALK - 1e-6)
     for remaining in reversed(range(pieces)):
         pose = end.advanced(-distance * remaining / pieces)
-        yield Motion('aim', (pose,), distance / pieces)
-        yield Motion('straight', (pose,), distance / pieces)
+        yield Motion('aim', pose, distance / pieces)
+        yield Motion('straight', pose, distance / pieces)
