@@ -5,21 +5,28 @@ from launch.actions import OpaqueFunction
 from launch_ros.actions import Node
 
 from nav_language import demo
-from nav_language.ros.launching import argument, common_arguments, node
+from nav_language.ros.launching import argument, common_arguments, node, viewers
 
 
 def nodes(context: LaunchContext) -> list[Node]:
     arguments = context.launch_configurations
     map_file = arguments['map']
     return [
-        node('interpreter', arguments, map_file=map_file or str(demo.MAP), pose_topic='pose'),
+        node(
+            'interpreter',
+            arguments,
+            map_file=map_file or str(demo.MAP),
+            pose_topic='pose',
+            fix_topic='',
+        ),
         node(
             'embedded_navigator',
             arguments,
-            map_file=map_file,
+            map_file=map_file or None,
             pose_topic='pose',
-            start=arguments['start'],
+            start=arguments['start'] or None,
         ),
+        *viewers(arguments),
     ]
 
 

@@ -4,13 +4,14 @@ from launch import LaunchContext, LaunchDescription
 from launch.actions import OpaqueFunction
 from launch_ros.actions import Node
 
-from nav_language.ros.launching import argument, common_arguments, node
+from nav_language.ros.launching import argument, common_arguments, flag, node, viewers
 
 
 def nodes(context: LaunchContext) -> list[Node]:
     arguments = context.launch_configurations
-    simulated = arguments['use_sim_time'] and arguments['use_sim_time'].lower() in ('true', '1')
-    return [node(name, arguments, use_sim_time=simulated) for name in ('interpreter', 'navigator')]
+    simulated = flag(arguments['use_sim_time'])
+    ours = [node(name, arguments, use_sim_time=simulated) for name in ('interpreter', 'navigator')]
+    return ours + viewers(arguments)
 
 
 def generate_launch_description() -> LaunchDescription:

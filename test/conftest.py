@@ -67,3 +67,15 @@ def town_file(tmp_path_factory):
 @pytest.fixture(scope='session')
 def town(town_file):
     return load_world(town_file, datum=DATUM)
+
+
+@pytest.fixture
+def robot():
+    rclpy = pytest.importorskip('rclpy')
+    from robots import Robot
+
+    rclpy.init()
+    robot = Robot()
+    yield robot
+    robot.close()
+    rclpy.shutdown()

@@ -8,6 +8,7 @@ import pytest
 pytest.importorskip('rclpy')
 
 from action_msgs.msg import GoalStatus
+from rclpy.clock import Clock
 
 from nav_language import Pose
 from nav_language.ros import nav2_mover
@@ -43,7 +44,8 @@ class Client:
     def server_is_ready(self):
         return self.ready
 
-    def send_goal_async(self, request):
+    def send_goal_async(self, request, feedback):
+        self.feedback = feedback
         self.sent.append(Sent(request))
         return self.sent[-1].answer
 
@@ -53,13 +55,25 @@ def client():
     return Client()
 
 
+class Canceller:
+    busy = False
+
+    def __init__(self, *_):
+        self.cancelled = []
+
+    def cancel(self, actions):
+        self.cancelled += actions
+
+
 @pytest.fixture
 def mover(client, monkeypatch):
-    monkeypatch.setattr(nav2_mover, 'ActionClient', lambda *_: Client())
-    commander = SimpleNamespace(nav_through_poses_client=client, backup_client=client)
+    monkeypatch.setattr(nav2_mover, 'Canceller', Canceller)
+    for part in ('Nav2View', 'Footprint'):
+        monkeypatch.setattr(nav2_mover, part, lambda *_: None)
     action = SimpleNamespace(Goal=lambda **fields: SimpleNamespace(poses=[], **fields))
     actions = SimpleNamespace(NavigateThroughPoses=action, BackUp=action, DriveOnHeading=action)
-    return nav2_mover.Nav2Mover(commander, actions, NavigatorSettings())
+    clients = nav2_mover.Clients(actions, client, client, client, client)
+    return nav2_mover.Nav2Mover(SimpleNamespace(get_clock=Clock), clients, NavigatorSettings())
 
 
 def test_a_stop_before_acceptance_cancels_once_there_is_a_handle(mover, client):
@@ -104,6 +118,32 @@ def test_a_goal_that_is_accepted_too_late_is_cancelled(mover, client, monkeypatc
     assert (mover.busy, mover.failure) == (False, 'Nav2 stopped answering')
     client.sent[0].accept()
     assert client.sent[0].cancelled
+
+
+def test_the_controller_is_stopped_when_feedback_ends(mover, client, monkeypatch):
+    monkeypatch.setattr(nav2_mover, '_SILENT_SECONDS', -1)
+    mover.travel(GOAL)
+    client.sent[0].accept()
+    assert mover.busy
+    client.feedback(None)
+    assert (mover.busy, mover.failure) == (False, 'Nav2 stopped answering')
+    assert mover._canceller.cancelled == ['follow_path']
+
+
+def test_goals_fit_the_message_of_kilted_and_later(mover, client):
+    goals = SimpleNamespace(header=None, goals=[])
+    mover._actions.NavigateThroughPoses.Goal = lambda: SimpleNamespace(poses=goals)
+    mover.travel(GOAL)
+    assert (goals.header.frame_id, goals.goals[0].pose.position.y) == ('map', 2)
+
+
+def test_a_result_without_an_error_code_is_read_as_on_humble(mover, client):
+    mover.travel(GOAL)
+    client.sent[0].accept()
+    client.sent[0].result.set_result(
+        SimpleNamespace(status=GoalStatus.STATUS_ABORTED, result=object())
+    )
+    assert mover.failure == 'Nav2 gave up'
 
 
 def test_backing_up_is_given_time_for_its_distance(mover, client):

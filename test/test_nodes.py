@@ -1,137 +1,23 @@
 """The interpreter and the embedded navigator, over real ROS topics."""
 
-import json
-import signal
-import subprocess
-import sys
 import threading
-import time
-import uuid
-from collections import defaultdict
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 import yaml
 
-rclpy = pytest.importorskip('rclpy')
+pytest.importorskip('rclpy')
 
-from geometry_msgs.msg import PoseArray, PoseStamped
-from nav_msgs.msg import Path as PathMessage
-from places import DATUM, crossings
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.parameter import Parameter
-from std_msgs.msg import Header, String
-from visualization_msgs.msg import MarkerArray
+from places import crossings
+from robots import in_town
+from std_msgs.msg import Header
 
 from nav_language import Interpreter, NavLanguageError, demo
 from nav_language.ros import messages
 from nav_language.ros.embedded_node import EmbeddedNavigatorNode
 from nav_language.ros.interpreter_node import InterpreterNode
 from nav_language.ros.settings import EmbeddedSettings, InterpreterSettings
-
-LANDMARKS = str(demo.MAP.with_name('landmarks.yaml'))
-OUTPUTS = {
-    'route': String,
-    'status': String,
-    'path': PathMessage,
-    'waypoints': PoseArray,
-    'markers': MarkerArray,
-}
-
-
-class Robot:
-    """Nodes in a namespace of their own, and a user's view of their topics."""
-
-    def __init__(self):
-        self.namespace = f'/test_{uuid.uuid4().hex}'
-        self.executor = SingleThreadedExecutor()
-        self.heard = defaultdict(list)
-        self.user = rclpy.create_node('user', namespace=self.namespace)
-        self.executor.add_node(self.user)
-        for name, kind in OUTPUTS.items():
-            qos = rclpy.qos.QoSProfile(depth=100, durability=messages.LATCHED.durability)
-            self.user.create_subscription(
-                kind, f'nav_language/{name}', self.heard[name].append, qos
-            )
-        self.user.create_subscription(String, 'nav_language/reply', self.heard['reply'].append, 100)
-        self.user.create_subscription(PoseStamped, 'pose', self.heard['pose'].append, 100)
-        topics = ('speech', 'radio', 'nav_language/request')
-        self.publishers = {topic: self.user.create_publisher(String, topic, 10) for topic in topics}
-
-    def add(self, kind, **parameters):
-        given = {'pose_topic': 'pose', 'landmarks_file': LANDMARKS, 'speed': 4} | parameters
-        overrides = [Parameter(name, value=value) for name, value in given.items()]
-        node = kind(namespace=self.namespace, parameter_overrides=overrides)
-        self.executor.add_node(node)
-        return node
-
-    def start(self, **parameters):
-        self.add(EmbeddedNavigatorNode, **parameters)
-        self.add(InterpreterNode, **parameters)
-        self.wait_until_ready()
-
-    def wait_until_ready(self):
-        self.wait_for_state('idle')
-        self.wait(lambda: self.user.count_subscribers(f'{self.namespace}/pose') > 1)
-        self.wait(lambda: self.publishers['speech'].get_subscription_count() == 2)
-        self.watch(8)
-
-    def say(self, text, topic='speech'):
-        self.wait(self.publishers[topic].get_subscription_count)
-        self.heard['status'].clear()
-        self.publishers[topic].publish(String(data=text))
-
-    def request(self, **content):
-        self.say(json.dumps(content), 'nav_language/request')
-
-    def wait(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline, (self.json('status'), self.heard['reply'])
-            self.executor.spin_once(timeout_sec=0.02)
-
-    def wait_for_state(self, state):
-        self.wait(lambda: any(status['state'] == state for status in self.json('status')))
-        return next(status for status in self.json('status') if status['state'] == state)
-
-    def watch(self, ticks):
-        """The places that the robot is at over its next ticks."""
-        first = len(self.track)
-        self.wait(lambda: len(self.track) >= first + ticks)
-        return set(self.track[first:])
-
-    def json(self, name):
-        return [json.loads(message.data) for message in self.heard[name]]
-
-    @property
-    def track(self):
-        return [(each.pose.position.x, each.pose.position.y) for each in self.heard['pose']]
-
-
-def in_town(town, town_file, point):
-    latitude, longitude = town.projection.to_degrees(point)[0]
-    return {
-        'map_file': str(town_file),
-        'landmarks_file': '',
-        'datum': f'{DATUM[0]},{DATUM[1]}',
-        'start': f'{latitude},{longitude},90',
-        'speed': 40,
-    }
-
-
-@pytest.fixture
-def robot():
-    rclpy.init()
-    robot = Robot()
-    yield robot
-    for node in robot.executor.get_nodes():
-        if node is not robot.user:
-            node.wind_down()
-    for node in robot.executor.get_nodes():
-        node.destroy_node()
-    robot.executor.shutdown()
-    rclpy.shutdown()
 
 
 @pytest.mark.parametrize(('mode', 'side'), [('waypoints', 'right'), ('actions', 'left')])
@@ -207,6 +93,40 @@ def test_a_program_previews_runs_and_learns_the_outcome(robot):
     assert robot.wait_for_state('arrived')['id'] == 7
 
 
+def test_a_preview_builds_on_the_drive_and_leaves_it_to_be_stopped(robot):
+    robot.start(speed=0.3)
+    robot.set_off()
+    robot.request(id='look', text='and then go to the bed', preview=True)
+    robot.wait_for_state('previewed')
+    assert [each['landmark'] for each in robot.json('route')[-1]['waypoints']] == ['fridge', 'bed']
+    assert len(robot.watch(8)) == 8
+    robot.say('stop')
+    assert robot.comes_to_rest()[0] < 5
+
+
+def test_an_echo_is_ignored_and_the_stop_after_it_obeyed(robot):
+    robot.start(speed=0.3)
+    robot.set_off()
+    for text in (robot.heard['reply'][-1].data, '[BLANK_AUDIO]', 'the', ''):
+        robot.say(text)
+    assert len(robot.watch(12)) == 12
+    assert (len(robot.heard['reply']), robot.json('route')[-1]['id']) == (1, 'speech-1')
+    robot.say('stop')
+    assert robot.comes_to_rest()[0] < 5
+
+
+def test_a_partial_transcript_only_ever_stops(robot):
+    robot.start(speed=0.3)
+    robot.say('{"partial": "go to the bed"}')
+    assert len(robot.watch(8)) == 1
+    robot.set_off()
+    robot.say('{"partial": "stop"}')
+    assert robot.comes_to_rest()[0] < 5
+    robot.say('stop at the plant')
+    robot.wait_for_state('driving')
+    assert [each.data for each in robot.heard['reply'][1:]] == ['On my way: to the plant.']
+
+
 def test_a_missing_map_is_named_and_a_late_navigator_starts_nothing(robot):
     robot.add(InterpreterNode)
     robot.say('go to the bed')
@@ -256,29 +176,6 @@ def test_cgaews_actions_drive_on_streets(robot, town, town_file):
     robot.wait_for_state('arrived')
     robot.watch(3)
     assert robot.track[-1] == pytest.approx((200, 100), abs=10)
-
-
-def test_ending_the_interpreter_ends_the_drive(robot):
-    robot.add(EmbeddedNavigatorNode, speed=0.3)
-    program = 'import sys; from nav_language.ros.main import interpreter; sys.exit(interpreter())'
-    arguments = [
-        '-r',
-        f'__ns:={robot.namespace}',
-        '-p',
-        'pose_topic:=pose',
-        '-p',
-        f'landmarks_file:={LANDMARKS}',
-    ]
-    with subprocess.Popen([sys.executable, '-c', program, '--ros-args', *arguments]) as process:
-        try:
-            robot.wait_until_ready()
-            robot.say('go to the fridge')
-            robot.wait(lambda: robot.track[-1][0] > 1.1)
-        finally:
-            process.send_signal(signal.SIGINT)
-        robot.wait(lambda: process.poll() is not None)
-    robot.watch(5)
-    assert (process.returncode, len(robot.watch(8))) == (0, 1)
 
 
 @pytest.mark.parametrize('parameters', [{'mode': 'fly'}, {'robot_radius': 'wide'}])

@@ -1,5 +1,6 @@
 """What an utterance means after those that came before it."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -76,6 +77,16 @@ class Conversation:
             answer = self._halt(heard)
         self._echoes.said(answer.reply)
         return answer
+
+    def preview(self, text: str, pose: Pose) -> Answer:
+        """What `hear` would answer, with no wake word or confirming; nothing is remembered."""
+        trial = copy.copy(self)
+        trial._echoes, trial._confirm = Echoes(), False
+        return trial.hear(text, pose, addressed=True)
+
+    def pause(self) -> None:
+        """Keep the route for "carry on": the drive has ended early, without a word."""
+        self._halt('')
 
     def track(self, pose: Pose) -> None:
         """Note where the robot is; with that, a route that crosses itself is amended rightly."""

@@ -1,5 +1,7 @@
 """Everything that the interpreter node publishes."""
 
+import time
+
 from geometry_msgs.msg import PoseArray
 from nav_msgs.msg import Path
 from rclpy.node import Node
@@ -7,14 +9,16 @@ from std_msgs.msg import Header, String
 from visualization_msgs.msg import MarkerArray
 
 from nav_language.dialogue.echoes import Echoes
-from nav_language.driving import MODES, motions_of
 from nav_language.output.records import route_record
+from nav_language.output.spoken import speakable
 from nav_language.ros import messages
 from nav_language.ros.markers import markers_of
-from nav_language.ros.messages import COMMAND_TOPIC, LATCHED, QUEUE, json_message
+from nav_language.ros.messages import LATCHED, QUEUE, json_message
 from nav_language.ros.requests import RequestId
 from nav_language.route import Route
 from nav_language.world import World
+
+_REDRAW_SECONDS = 0.5
 
 
 class Announcer:
@@ -28,19 +32,8 @@ class Announcer:
         self._markers = node.create_publisher(MarkerArray, 'nav_language/markers', LATCHED)
         self._status = node.create_publisher(String, 'nav_language/status', LATCHED)
         self._reply = node.create_publisher(String, 'nav_language/reply', QUEUE)
-        self._command = node.create_publisher(String, COMMAND_TOPIC, QUEUE)
-
-    @property
-    def has_navigator(self) -> bool:
-        return bool(self._command.get_subscription_count())
-
-    def command(self, serial: int, route: Route | None) -> None:
-        """Have the navigator drive a route or, with none, stop. This is never latched."""
-        motions = route and {
-            mode: [messages.motion_record(motion) for motion in motions_of(route, mode)]
-            for mode in MODES
-        }
-        self._command.publish(json_message(serial=serial, motions=motions))
+        self._shown: tuple[World, Route | None] | None = None
+        self._progress_due = 0.0
 
     def route(
         self, name: RequestId, route: Route | None, world: World, *, preview: bool = False
@@ -49,10 +42,21 @@ class Announcer:
         self._route.publish(json_message(id=name, preview=preview, **route_record(route, world)))
         self._path.publish(messages.path_message(route, header))
         self._waypoints.publish(messages.waypoints_message(route, header))
-        self.markers(route, world)
+        driven = self._shown
+        self.show(route, world)
+        if preview:
+            self._shown = driven
 
-    def markers(self, route: Route | None, world: World) -> None:
+    def show(self, route: Route | None, world: World) -> None:
+        self._shown = world, route
         self._markers.publish(markers_of(world, route, Header(frame_id=self._frame)))
+
+    def show_progress(self, done: float) -> None:
+        """Redraw the route that is driven, now and then, if anybody looks."""
+        due = done == 1 or time.monotonic() > self._progress_due
+        if self._shown and due and self._markers.get_subscription_count():
+            self._progress_due = time.monotonic() + _REDRAW_SECONDS
+            self._markers.publish(markers_of(*self._shown, Header(frame_id=self._frame), done))
 
     def status(
         self, name: RequestId, state: str, *, progress: float = 0.0, cause: str | None = None
@@ -62,6 +66,7 @@ class Announcer:
         )
 
     def say(self, sentence: str) -> None:
-        self.echoes.said(sentence)
-        self._reply.publish(String(data=sentence))
-        self._node.get_logger().info(sentence)
+        if spoken := speakable(sentence):
+            self.echoes.said(spoken)
+            self._reply.publish(String(data=spoken))
+            self._node.get_logger().info(sentence)

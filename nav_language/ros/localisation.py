@@ -5,13 +5,12 @@ from typing import Any, Protocol
 
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import Odometry
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.time import Time
 
 from nav_language.errors import NavLanguageError, require
-from nav_language.ros.messages import pose_from
+from nav_language.ros.messages import pose_from, steady_timer
 from nav_language.ros.settings import Shared
 from nav_language.world import Pose
 
@@ -40,7 +39,7 @@ class TfLocator:
     def __init__(self, node: Node, settings: Shared) -> None:
         self._tf2 = require('tf2_ros', 'install ros-$ROS_DISTRO-tf2-ros-py, or set pose_topic')
         self._frames = (settings.map_frame, settings.base_frame)
-        self._clock = node.get_clock()
+        self._node, self._clock = node, node.get_clock()
         self._buffer = self._tf2.Buffer()
         self._listener = self._tf2.TransformListener(self._buffer, node)
 
@@ -53,9 +52,17 @@ class TfLocator:
         stamp = Time.from_msg(found.header.stamp).nanoseconds
         if stamp and abs(self._clock.now().nanoseconds - stamp) > _STALE_SECONDS * 1e9:
             raise NavLanguageError(
-                f'the transform from {link} is out of date, or use_sim_time is set wrongly'
+                self._clock_mismatch() or f'the transform from {link} is out of date'
             )
         return pose_from(found.transform.translation, found.transform.rotation)
+
+    def _clock_mismatch(self) -> str | None:
+        simulated = bool(self._node.count_publishers('/clock'))
+        if simulated == self._node.get_parameter('use_sim_time').value:
+            return None
+        if simulated:
+            return 'a simulated clock is running, but my use_sim_time is false'
+        return 'my use_sim_time is true, but no simulated clock is running'
 
 
 class TopicLocator:
@@ -66,9 +73,7 @@ class TopicLocator:
         self._topic = node.resolve_topic_name(settings.pose_topic)
         self._frame = settings.map_frame
         self._latest: Any = None
-        self._search = node.create_timer(
-            0.1, self._subscribe, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        self._search = steady_timer(node, 0.1, self._subscribe)
 
     def pose(self) -> Pose:
         if self._latest is None:

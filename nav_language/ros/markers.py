@@ -12,16 +12,21 @@ from visualization_msgs.msg import Marker, MarkerArray
 from nav_language.ros.messages import pose_message
 from nav_language.route import Route
 from nav_language.world import Landmark, World
-from nav_language.world.geometry import Floats
+from nav_language.world.geometry import Floats, distances_along, points_along
 
 _COLOURS = {
     'landmarks': ColorRGBA(r=0.55, g=0.35, b=0.2, a=1.0),
     'route': ColorRGBA(r=0.1, g=0.4, b=0.8, a=1.0),
+    'progress': ColorRGBA(r=0.1, g=0.7, b=0.3, a=1.0),
 }
 
 
-def markers_of(world: World, route: Route | None, header: Header) -> MarkerArray:
-    """Every landmark of a floor, or those of a street route; they replace all earlier markers."""
+def markers_of(world: World, route: Route | None, header: Header, done: float = 0.0) -> MarkerArray:
+    """Every landmark of a floor, or those of a street route; they replace all earlier markers.
+
+    Args:
+        done: The share of the route to draw as driven.
+    """
     spoken_of = [w.landmark for w in route.waypoints if w.landmark] if route else []
     markers = [Marker(header=header, action=Marker.DELETEALL)]
     markers += _landmarks(world.landmarks if world.indoors else tuple(spoken_of), header.frame_id)
@@ -34,6 +39,10 @@ def markers_of(world: World, route: Route | None, header: Header) -> MarkerArray
                     'route', Marker.ARROW, header, pose=pose_message(waypoint.pose), scale=arrow
                 )
             )
+    if route and done:
+        path, metres = route.path, done * route.length
+        behind = [path[distances_along(path) < metres], points_along(path, np.array([metres]))]
+        markers.append(_line('progress', np.vstack(behind), header, width=0.1))
     for number, marker in enumerate(markers):
         marker.id = number
     return MarkerArray(markers=markers)
@@ -56,9 +65,9 @@ def _landmark_markers(landmark: Landmark, header: Header) -> Iterator[Marker]:
         yield _line('landmarks', np.vstack([landmark.points, landmark.points[:1]]), header)
 
 
-def _line(group: str, line: Floats, header: Header) -> Marker:
+def _line(group: str, line: Floats, header: Header, width: float = 0.04) -> Marker:
     points = [_point(point) for point in line]
-    return _marker(group, Marker.LINE_STRIP, header, points=points, scale=Vector3(x=0.04))
+    return _marker(group, Marker.LINE_STRIP, header, points=points, scale=Vector3(x=width))
 
 
 def _marker(group: str, shape: int, header: Header, **content: Any) -> Marker:

@@ -3,25 +3,25 @@
 import json
 import logging
 import math
+import traceback
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from geometry_msgs import msg as geometry
 from nav_msgs import msg as navigation
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header, String
 
-from nav_language.driving import Motion
 from nav_language.errors import NavLanguageError
-from nav_language.files import finite_number, finite_numbers
 from nav_language.output.records import SCHEMA_VERSION, Record
 from nav_language.route import Route
 from nav_language.world import OccupancyGrid, Pose
 from nav_language.world.geometry import yaw_of
 
-COMMAND_TOPIC = 'nav_language/command'
-PROGRESS_TOPIC = 'nav_language/progress'
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 QUEUE = 50
 _log = logging.getLogger(__name__)
@@ -46,17 +46,21 @@ def json_content(message: String) -> Record:
     return content
 
 
-def motion_record(motion: Motion) -> Record:
-    poses = [[pose.x, pose.y, pose.yaw] for pose in motion.poses]
-    return {'kind': motion.kind, 'poses': poses, 'amount': motion.amount}
+def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> Any:
+    """A timer that runs whether or not a simulated clock does."""
+    return node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
-def motion_from(record: Record) -> Motion:
-    """The reverse of `motion_record`; raises `KeyError`, `TypeError` or `ValueError`."""
-    poses = tuple(Pose(*finite_numbers(pose, 3, 'a pose')) for pose in record['poses'])
-    if not poses or record['kind'] not in ('travel', 'turn', 'aim', 'straight'):
-        raise ValueError('a motion needs a known kind and a pose')
-    return Motion(record['kind'], poses, finite_number(record['amount'], 'amount'))
+def guarded(node: Node, job: Callable[[], None]) -> Callable[[], None]:
+    """A job for a thread pool, which would swallow its errors."""
+
+    def run() -> None:
+        try:
+            job()
+        except Exception:
+            node.get_logger().error(traceback.format_exc())
+
+    return run
 
 
 def pose_message(pose: Pose) -> geometry.Pose:

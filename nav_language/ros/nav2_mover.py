@@ -5,35 +5,57 @@ Its blocking methods would freeze the node, and they share one goal handle; so w
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from action_msgs.msg import GoalStatus
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import Point
-from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.time import Time
 from std_msgs.msg import Header
 
+from nav_language.ros.cancelling import CONTROLLER, EVERY_DRIVE, Canceller
+from nav_language.ros.footprint import Footprint
 from nav_language.ros.messages import stamped
+from nav_language.ros.nav2_view import Nav2View
 from nav_language.ros.settings import NavigatorSettings
-from nav_language.world import Pose
+from nav_language.world import OccupancyGrid, Pose
+from nav_language.world.geometry import Floats
 
 _ANSWER_SECONDS = 5.0
+_SILENT_SECONDS = 2.5
 _SLOWEST_SPIN = 0.2
+_NOT_RUNNING = 'Nav2 is not running'
 _CAUSES = {
     code: cause
     for codes, cause in (
+        ((101, 301, 9101), 'a plugin or behaviour tree that Nav2 needs is missing'),
+        ((102, 302, 702, 712, 722, 9102), 'Nav2 does not know where I am'),
         ((104, 105, 106), 'I am stuck'),
+        ((303,), "I am off Nav2's map"),
         ((304,), "the goal is off Nav2's map"),
         ((305,), 'Nav2 thinks that I stand in an obstacle'),
         ((306,), 'the goal is blocked'),
-        ((307, 308), 'Nav2 found no path'),
-        ((701, 711, 721), 'the move took too long'),
+        ((103, 307, 308), 'Nav2 found no path'),
+        ((107,), "Nav2's sensors have fallen silent"),
+        ((701, 711, 721, 9103), 'the move took too long'),
         ((703, 714, 723), 'something is in my way'),
     )
     for code in codes
 }
+
+
+@dataclass(frozen=True)
+class Clients:
+    """The module `nav2_msgs.action`, and clients that the node's own executor spins."""
+
+    actions: Any
+    travel: Any
+    spin: Any
+    forward: Any
+    back: Any
 
 
 @dataclass(eq=False)
@@ -45,30 +67,49 @@ class _Goal:
 
 
 class Nav2Mover:
-    """See `driving.Mover`.
+    """See `driving.Mover`. It calls `on_news` when a goal has ended or a plan has come."""
 
-    Args:
-        commander: A `BasicNavigator` that is spun by the same executor as the caller.
-        actions: The module `nav2_msgs.action`.
-    """
-
-    def __init__(self, commander: Any, actions: Any, settings: NavigatorSettings) -> None:
+    def __init__(self, node: Node, clients: Clients, settings: NavigatorSettings) -> None:
         self.failure: str | None = None
-        self._commander = commander
-        self._actions = actions
-        self._settings = settings
-        # Humble's BasicNavigator has no client for this action.
-        self._forward_client = ActionClient(commander, actions.DriveOnHeading, 'drive_on_heading')
+        self.on_news: Callable[[], None] = lambda: None
+        self._clients, self._actions, self._settings = clients, clients.actions, settings
+        self._view = Nav2View(node, settings.map_frame, lambda: self.on_news())
+        self._footprint = Footprint(node, settings.robot_radius)
+        self._canceller = Canceller(node, (*EVERY_DRIVE, CONTROLLER))
+        self._clock = node.get_clock()
         self._open: list[_Goal] = []
         self._wanted: _Goal | None = None
+        self._feedback_at: tuple[float, Time] | None = None
 
     @property
     def busy(self) -> bool:
         for goal in list(self._open):
-            if time.monotonic() > goal.deadline or not goal.client.server_is_ready():
+            if time.monotonic() > goal.deadline or self._has_fallen_silent(goal):
                 self._cancel(goal)
+                if goal is self._wanted or not self._wanted:
+                    self._canceller.cancel(
+                        [CONTROLLER]
+                    )  # It would follow its last path to the end.
                 self._close(goal, 'Nav2 stopped answering')
-        return bool(self._open)
+        return bool(self._open) or self._canceller.busy
+
+    @property
+    def plan(self) -> Floats | None:
+        return self._view.plan
+
+    @property
+    def costmap(self) -> OccupancyGrid | None:
+        return self._view.costmap
+
+    @property
+    def radius(self) -> float:
+        return self._footprint.radius
+
+    def problem(self) -> str | None:
+        return None if self._clients.travel.server_is_ready() else _NOT_RUNNING
+
+    def stop_everything(self) -> None:
+        self._canceller.cancel(EVERY_DRIVE)
 
     def travel(self, poses: Sequence[Pose]) -> None:
         header = Header(frame_id=self._settings.map_frame)
@@ -78,12 +119,12 @@ class Nav2Mover:
             goal.poses.header, goal.poses.goals = header, targets
         else:
             goal.poses = targets
-        self._send(self._commander.nav_through_poses_client, goal)
+        self._send(self._clients.travel, goal)
 
     def spin(self, angle: float) -> None:
         allowance = _allowance(angle, _SLOWEST_SPIN)
         goal = self._actions.Spin.Goal(target_yaw=float(angle), time_allowance=allowance)
-        self._send(self._commander.spin_client, goal)
+        self._send(self._clients.spin, goal)
 
     def drive(self, distance: float) -> None:
         speed = self._settings.walk_speed
@@ -93,7 +134,7 @@ class Nav2Mover:
             speed=speed,
             time_allowance=_allowance(distance, speed),
         )
-        self._send(self._commander.backup_client if distance < 0 else self._forward_client, goal)
+        self._send(self._clients.back if distance < 0 else self._clients.forward, goal)
 
     def cancel(self) -> None:
         self._wanted = None
@@ -104,17 +145,31 @@ class Nav2Mover:
         self.failure = None
         if not client.server_is_ready():
             self.cancel()
-            self.failure = 'Nav2 is not running'
+            self.failure = _NOT_RUNNING
             return
+        if not self._open:
+            self._feedback_at = None
         self._wanted = goal = _Goal(client)
         self._open.append(goal)
-        client.send_goal_async(request).add_done_callback(
+        client.send_goal_async(request, self._on_feedback).add_done_callback(
             lambda f: self._on_answer(goal, f.result())
         )
+
+    def _on_feedback(self, _: Any) -> None:
+        self._feedback_at = time.monotonic(), self._clock.now()
+
+    def _has_fallen_silent(self, goal: _Goal) -> bool:
+        """A killed server stays in the graph for many seconds, but its feedback ends at once."""
+        if self._feedback_at is None:
+            return not goal.client.server_is_ready()
+        steady, simulated = self._feedback_at
+        lapse = min(time.monotonic() - steady, (self._clock.now() - simulated).nanoseconds / 1e9)
+        return bool(lapse > _SILENT_SECONDS)
 
     def _on_answer(self, goal: _Goal, handle: Any) -> None:
         if not handle.accepted:
             self._close(goal, 'Nav2 refused')
+            self.on_news()
             return
         goal.handle = handle
         handle.get_result_async().add_done_callback(lambda f: self._on_result(goal, f.result()))
@@ -131,6 +186,7 @@ class Nav2Mover:
             GoalStatus.STATUS_CANCELED: 'another program cancelled the drive',
         }
         self._close(goal, causes.get(response.status, _CAUSES.get(code, unexplained)))
+        self.on_news()
 
     def _cancel(self, goal: _Goal) -> None:
         if not goal.cancelled:

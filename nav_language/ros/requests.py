@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from nav_language.errors import NavLanguageError
 from nav_language.output.records import Record
 
+REQUEST_TOPIC = 'nav_language/request'
 RequestId = str | int | None
 
 
