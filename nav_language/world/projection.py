@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from nav_language.world.geometry import Floats
 
+_REFINEMENTS = 4
+
 
 class Projection:
     """A transverse Mercator plane that touches the earth at the datum."""
@@ -24,3 +26,21 @@ class Projection:
         """Rows of x and y as rows of latitude and longitude."""
         east, north = np.asarray(points, float).reshape(-1, 2).T.tolist()
         return np.column_stack(self._plane(east, north, inverse=True)[::-1])
+
+
+def datum_of(degrees: Floats, point: Floats) -> Floats:
+    """The datum whose plane has a latitude and longitude at a given x and y."""
+    datum = degrees
+    for _ in range(_REFINEMENTS):  # North at the datum is not quite north at the point.
+        plane = Projection(*datum)
+        datum = plane.to_degrees(plane.to_metres(degrees) - point)[0]
+    return datum
+
+
+def middle_of(degrees: Floats) -> tuple[tuple[float, float], float]:
+    """The median of rows of latitude and longitude, and the metres to the farthest of them."""
+    plane = Projection(*degrees[0])
+    points = plane.to_metres(degrees)
+    middle = np.median(points, axis=0)
+    latitude, longitude = plane.to_degrees(middle)[0].tolist()
+    return (latitude, longitude), float(np.hypot(*(points - middle).T).max())
