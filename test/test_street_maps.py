@@ -14,13 +14,15 @@ from nav_language.world.tiles import TileMap
 
 def test_steps_motorways_and_cut_ways_are_not_driven(town):
     graph = town.ground
-    assert np.abs(np.sin(2 * graph.yaws)).max() < 0.01
-    assert graph.step[graph.departs & graph.forwards].sum() == pytest.approx(4000, abs=2)
+    assert np.abs(np.sin(2 * graph.yaws[~graph.closed])).max() < 0.01
+    assert graph.step[graph.departs & graph.forwards & ~graph.closed].sum() == pytest.approx(
+        4000, abs=2
+    )
 
 
 def test_junctions_lights_and_landmarks_are_found(town):
     graph = town.ground
-    assert len(set(graph.place[graph.junction])) == 21
+    assert len(set(graph.place[graph.junction])) == 22  # The steps make one of a corner.
     assert len(set(graph.place[graph.light])) == 25
     (bank,) = (each for each in town.landmarks if each.name == 'Harlow Savings')
     assert bank.categories == ('bank',)

@@ -32,6 +32,7 @@ WALKS = slice(1, FIRST_TURN)
 COUNTED_WALKS = slice(MOVES.index('junction 1'), MOVES.index('end 1'))
 _ONE_CROSSING = 23.0
 _MOST_STEPS = 60
+_SHUNNED = 0.1
 _Entries = tuple[Indices, Indices, Indices, Floats]
 
 
@@ -141,4 +142,8 @@ def _turns(graph: StreetGraph, window: Indices, local: Indices) -> _Entries:
     moves = np.where(size > math.radians(52), FIRST_TURN, MOVES.index('bear left')) + (angle < 0)
     moves[size > math.radians(160)] = MOVES.index('around')
     real = (graph.ahead[sources] != targets + 1) | (size > math.radians(12))
-    return local[sources[real]], local[targets[real]], moves[real], np.ones(real.sum())
+    # Of two turnings to one side, a speaker hardly means the one that the robot may not use.
+    side = 3 * sources + np.where(moves == MOVES.index('around'), 2, angle < 0)
+    closed = graph.closed[targets]
+    weights = np.where(closed & np.isin(side, side[real & ~closed]), _SHUNNED, 1.0)
+    return local[sources[real]], local[targets[real]], moves[real], weights[real]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from nav_language.route import wording
@@ -18,23 +19,36 @@ from nav_language.world.geometry import (
     distances_along,
     wrap,
 )
+from nav_language.world.streets import MAX_OFF_STREET
 
 TURN_ANGLE = math.radians(30)
 BESIDE = 45.0
 _STRAIGHT_ENOUGH = 1.0
 _LONGEST_SEARCH = 10_000.0
+_AT_A_PLACE = 25.0
+_ABOUT_AS_CLOSE = 10.0
 
 
 def locate(graph: StreetGraph, pose: Pose) -> Indices:
     """The graph poses that a route may start from.
 
     Raises:
-        NoRouteError: The robot is far from every street.
+        NoRouteError: The robot is far from every street that it may use, or cut off from it.
     """
     poses = graph.locate(pose)
-    if not len(poses):
+    if len(poses):
+        return poses
+    gap, closest = graph.nearest(pose.point)
+    if gap > MAX_OFF_STREET:
         raise NoRouteError('On my map I am not on a street.')
-    return poses
+    cause = graph.closure[closest] or 'a barrier'
+    raise NoRouteError(f'On my map I cannot get onto a street, because of {cause}.')
+
+
+def _check_open(graph: StreetGraph, poses: Sequence[int], refusal: str) -> None:
+    """The first pose is where the robot already stands, so it may face a closed way."""
+    if cause := next(filter(None, graph.closure[list(poses[1:])]), ''):
+        raise NoRouteError(f'{refusal}, because of {cause}.')
 
 
 def street_route(
@@ -50,11 +64,17 @@ def street_route(
     Args:
         poses: Graph poses, each one step or one turn on the spot from the last.
         landmarks: The landmarks that were spoken of, by their position in `poses`.
+
+    Raises:
+        NoRouteError: The poses lead where the robot may not go.
     """
+    _check_open(graph, poses, 'I cannot go that way')
     points = graph.points[list(poses)]
     places = graph.place[list(poses)]
-    if math.dist(points[0], start.point) < 7:
-        points[np.logical_and.accumulate(places == places[0])] = start.point
+    at_start = np.logical_and.accumulate(places == places[0])
+    cut_off = graph.walls.hide(points[: at_start.sum() + 1], start.point).any()
+    if math.dist(points[0], start.point) < 7 and not cut_off:
+        points[at_start] = start.point
     turns = dict(_turns(graph, poses))
     last = len(poses) - 1
     legs: list[Leg] = []
@@ -136,7 +156,11 @@ class StreetRouteBuilder:
     def go(self, landmark: Landmark) -> None:
         graph = self._graph
         gaps, closest = graph.nearest(landmark.points)
-        places = graph.place[closest[gaps <= min(gaps.min() + 10, 2 * BESIDE)]]
+        open_gaps, closest_open = graph.nearest_open(landmark.points)
+        # To stop much farther off than a closed way leads would not be to arrive.
+        if open_gaps.min() <= max(gaps.min() + _ABOUT_AS_CLOSE, _AT_A_PLACE):
+            gaps, closest = open_gaps, closest_open
+        places = graph.place[closest[gaps <= min(gaps.min() + _ABOUT_AS_CLOSE, 2 * BESIDE)]]
         self._walk_to(np.flatnonzero(np.isin(graph.place, places)), wording.the(landmark))
         self._landmarks[len(self._poses) - 1] = landmark
 
@@ -172,8 +196,10 @@ class StreetRouteBuilder:
             pose = self._poses[-1]
             turnings = graph.turns_from(np.array([pose]))
             misfits = np.abs(wrap(graph.turn_angle[turnings] - angle))
-            if misfits.min(initial=math.pi) < min(math.pi / 4, abs(angle) / 2):
-                self._poses.append(int(graph.turn_to[turnings[misfits.argmin()]]))
+            fitting = misfits < min(math.pi / 4, abs(angle) / 2)
+            if fitting.any():
+                exits = graph.turn_to[turnings[fitting]]
+                self._poses.append(int(exits[(misfits[fitting] + graph.closed[exits]).argmin()]))
                 return
             if graph.ahead[pose] < 0:
                 break
@@ -189,13 +215,22 @@ class StreetRouteBuilder:
             raise NoRouteError(NO_HEADING)
 
     def _walk_to(self, targets: Indices, name: str) -> None:
-        source = self._poses[-1]
-        costs, previous = dijkstra(
-            self._graph.links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
-        )
-        if not np.isfinite(costs[targets]).any():
+        graph, source = self._graph, self._poses[-1]
+        way = _shortest(graph.open_links, source, targets)
+        if not way:
+            _check_open(graph, _shortest(graph.links, source, targets), f'I cannot get to {name}')
             raise NoRouteError(f'I can find no way to {name}.')
-        backwards = [int(targets[costs[targets].argmin()])]
-        while backwards[-1] != source:
-            backwards.append(int(previous[backwards[-1]]))
-        self._poses += backwards[-2::-1]
+        self._poses += way[1:]
+
+
+def _shortest(links: csr_matrix, source: int, targets: Indices) -> list[int]:
+    """The poses from the source to the closest target, or none if there is no way."""
+    costs, previous = dijkstra(
+        links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
+    )
+    if not np.isfinite(costs[targets]).any():
+        return []
+    backwards = [int(targets[costs[targets].argmin()])]
+    while backwards[-1] != source:
+        backwards.append(int(previous[backwards[-1]]))
+    return backwards[::-1]

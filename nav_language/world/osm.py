@@ -1,7 +1,8 @@
-"""OpenStreetMap files: the ways that a ground robot may use, and the things beside them."""
+"""OpenStreetMap files: the ways, what bars a ground robot from them, and the things beside them."""
 
 import itertools
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,19 +11,14 @@ import numpy as np
 import osmium
 
 from nav_language.files import blaming
-from nav_language.world.geometry import Floats, resample
+from nav_language.world import access
+from nav_language.world.geometry import Floats, points_along, resample
 from nav_language.world.landmark import Landmark
 from nav_language.world.projection import Projection
 from nav_language.world.streets import StreetGraph, ways_along
+from nav_language.world.walls import Walls
 from nav_language.world.world import World
 
-_ROADS = ('primary', 'secondary', 'tertiary')
-_USABLE = {
-    *_ROADS,
-    *(f'{road}_link' for road in _ROADS),
-    *('unclassified', 'residential', 'living_street', 'service', 'road', 'track'),
-    *('pedestrian', 'footway', 'path', 'cycleway'),
-}
 _CATEGORY_KEYS = (
     *('amenity', 'shop', 'leisure', 'tourism', 'historic', 'cuisine', 'sport', 'railway'),
     'highway',
@@ -33,6 +29,7 @@ _UNREMARKABLE = {
     *('signal', 'traffic_signals', 'waste_basket', 'bench', 'level_crossing'),
 }
 _OUTLINE_STEP = 12.0
+_BARRIER_ARMS = 1.5 * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]])
 _Position = tuple[float, float]
 
 
@@ -41,6 +38,8 @@ class _Street:
     name: str
     nodes: list[int]
     positions: list[_Position]
+    closure: str
+    on_the_ground: bool
 
 
 class _Collector(osmium.SimpleHandler):
@@ -49,35 +48,45 @@ class _Collector(osmium.SimpleHandler):
         self.streets: list[_Street] = []
         self.things: list[tuple[dict[str, str], list[_Position]]] = []
         self.lights: list[_Position] = []
+        self.barriers: dict[int, str] = {}
+        self.walls: list[list[_Position]] = []
 
     def node(self, node: Any) -> None:
         if len(node.tags) and node.location.valid():
-            position = (node.location.lat, node.location.lon)
-            if node.tags.get('highway') == 'traffic_signals':
+            tags, position = _tags(node), (node.location.lat, node.location.lon)
+            if closure := access.node_closure(tags):
+                self.barriers[node.id] = closure
+            if tags.get('highway') == 'traffic_signals':
                 self.lights.append(position)
             else:
-                self._add_thing(node, [position])
+                self._add_thing(tags, [position])
 
     def way(self, way: Any) -> None:
-        tags = way.tags
-        if 'highway' not in tags:
-            if way.is_closed():
-                self._add_thing(way, [(n.lat, n.lon) for n in way.nodes if n.location.valid()])
-            return
-        access = tags.get('foot', tags.get('access'))
-        if tags['highway'] not in _USABLE or access in ('no', 'private'):
-            return
-        # An extract cuts ways at its edge; the pieces must not be joined across the gaps.
-        for present, run in itertools.groupby(way.nodes, lambda node: node.location.valid()):
-            nodes = [(node.ref, (node.lat, node.lon)) for node in run] if present else []
-            if len(nodes) > 1:
-                ids, positions = map(list, zip(*nodes, strict=True))
-                self.streets.append(_Street(tags.get('name', ''), ids, positions))
+        tags = _tags(way)
+        on_the_ground = access.is_on_the_ground(tags)
+        if access.is_street(tags):
+            name, closure = tags.get('name', ''), access.way_closure(tags)
+            self.streets += [_Street(name, *run, closure, on_the_ground) for run in _runs(way)]
+        elif access.is_wall(tags) and on_the_ground:
+            self.walls += [positions for _, positions in _runs(way)]
+        if 'highway' not in tags and way.is_closed():
+            self._add_thing(tags, [(n.lat, n.lon) for n in way.nodes if n.location.valid()])
 
-    def _add_thing(self, thing: Any, positions: list[_Position]) -> None:
-        tags = {tag.k: tag.v for tag in thing.tags}
+    def _add_thing(self, tags: dict[str, str], positions: list[_Position]) -> None:
         if positions and (tags.get('name') or _categories(tags)):
             self.things.append((tags, positions))
+
+
+def _tags(thing: Any) -> dict[str, str]:
+    return {tag.k: tag.v for tag in thing.tags}
+
+
+def _runs(way: Any) -> Iterator[tuple[list[int], list[_Position]]]:
+    """An extract cuts ways at its edge; the pieces must not be joined across the gaps."""
+    for present, run in itertools.groupby(way.nodes, lambda node: node.location.valid()):
+        nodes = [(node.ref, (node.lat, node.lon)) for node in run] if present else []
+        if len(nodes) > 1:
+            yield [number for number, _ in nodes], [position for _, position in nodes]
 
 
 def read_osm(path: Path, datum: _Position | None = None) -> World:
@@ -94,33 +103,47 @@ def read_osm(path: Path, datum: _Position | None = None) -> World:
         path.stat()
         # An absolute path, because osmium would download a name that begins like a URL.
         found.apply_file(str(path.absolute()), locations=True)
-        if not found.streets:
+        usable = [street for street in found.streets if not street.closure]
+        if all(node in found.barriers for street in usable for node in street.nodes):
             raise ValueError('it has no street or path that a ground robot may use')
-    middle = np.median([street.positions[0] for street in found.streets], axis=0)
+    middle = np.median([street.positions[0] for street in usable], axis=0)
     projection = Projection(*(datum or middle.tolist()))
 
     names = sorted({street.name for street in found.streets} - {''})
-    index_of = {name: index for index, name in enumerate(names)}
-    ways = list(
-        ways_along(
-            [
-                (
-                    projection.to_metres(street.positions),
-                    street.nodes,
-                    index_of.get(street.name, -1),
-                )
-                for street in found.streets
-            ]
-        )
-    )
+    graph = _graph(found, projection, {name: index for index, name in enumerate(names)})
     lines = defaultdict(list)
-    for way in ways:
+    for way in graph.ways:
         lines[way.street].append(way.points)
     landmarks = [Landmark(name, np.vstack(lines[i]), 'street') for i, name in enumerate(names)]
     landmarks += [
         _landmark(tags, projection.to_metres(positions)) for tags, positions in found.things
     ]
-    return World(StreetGraph(ways, projection.to_metres(found.lights)), (*landmarks,), projection)
+    return World(graph, (*landmarks,), projection)
+
+
+def _graph(found: _Collector, projection: Projection, index_of: dict[str, int]) -> StreetGraph:
+    outlines = [projection.to_metres(wall) for wall in found.walls]
+    walls, barriers = Walls(outlines), dict(found.barriers)
+    new_nodes = itertools.count(max(*barriers, *(max(s.nodes) for s in found.streets), 0) + 1)
+    lines = []
+    for street in found.streets:
+        points, nodes = projection.to_metres(street.positions), list(street.nodes)
+        if street.on_the_ground and street.closure:
+            outlines.append(points)
+        elif street.on_the_ground and found.walls:
+            # A wall that shares a node with the street has an opening there, or a tagged barrier.
+            crossings = zip(*walls.crossings(points[:-1], points[1:]), strict=True)
+            for segment, along in sorted(crossings, reverse=True):
+                crossing = points_along(points[segment : segment + 2], along)
+                points = np.insert(points, segment + 1, crossing, axis=0)
+                nodes.insert(segment + 1, next(new_nodes))
+                barriers[nodes[segment + 1]] = 'a wall or fence'
+        for point, node in zip(points, nodes, strict=True):
+            if node in barriers:  # So that the robot does not start on its far side.
+                outlines.extend(point + _BARRIER_ARMS)
+        lines.append((points, nodes, index_of.get(street.name, -1)))
+    ways = list(ways_along(lines, [street.closure for street in found.streets], barriers))
+    return StreetGraph(ways, projection.to_metres(found.lights), barriers, Walls(outlines))
 
 
 def _categories(tags: dict[str, str]) -> tuple[str, ...]:

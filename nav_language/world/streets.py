@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -24,6 +24,7 @@ from nav_language.world.geometry import (
     unit,
     wrap,
 )
+from nav_language.world.walls import Walls
 
 Mark = Literal['junction', 'light', 'left turning', 'right turning', 'end']
 MAX_OFF_STREET = 40.0
@@ -40,36 +41,51 @@ class Way:
         places: An id for each point; ways meet where they share one.
         yaws: The direction of each step from one point to the next.
         street: The index of the landmark that names it, or -1.
+        closure: What keeps the robot off it, such as "steps", or nothing.
     """
 
     points: Floats
     places: Sequence[int]
     yaws: Floats
     street: int = -1
+    closure: str = ''
 
 
-def ways_along(lines: Sequence[tuple[Floats, Sequence[int], int]]) -> Iterator[Way]:
+def ways_along(
+    lines: Sequence[tuple[Floats, Sequence[int], int]],
+    closures: Sequence[str] = (),
+    barriers: Collection[int] = (),
+) -> Iterator[Way]:
     """Cut lines at their junctions, and space their points evenly.
 
     Args:
         lines: Each has its points, an id for each point, and its `Way.street`.
+        closures: The `Way.closure` of each line; by default all are open.
+        barriers: Ids at which to cut as well.
     """
     uses = Counter(node for _, nodes, _ in lines for node in nodes)
     new_places = itertools.count(max(uses) + 1)
-    for line, nodes, street in lines:
-        inner = [i for i, node in enumerate(nodes[1:-1], 1) if uses[node] > 1]
+    for (line, nodes, street), closure in zip(lines, closures or [''] * len(lines), strict=True):
+        inner = [i for i, node in enumerate(nodes[1:-1], 1) if uses[node] > 1 or node in barriers]
         for first, last in itertools.pairwise([0, *inner, len(line) - 1]):
             piece = line[first : last + 1]
             points = resample(piece, _STEP) if distances_along(piece)[-1] else piece[[0, -1]]
             places = [nodes[first], *itertools.islice(new_places, len(points) - 2), nodes[last]]
             steps = np.diff(points, axis=0)
-            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street)
+            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street, closure)
 
 
 class StreetGraph:
     """Arrays with an entry for each pose. A way's poses lie in order, forwards then backwards.
 
+    Ways that the robot may not use are in it too, because speakers see and count them.
+
+    Args:
+        barriers: What cannot be passed, by its id in `Way.places`.
+        walls: What must not be crossed to get onto a way.
+
     Attributes:
+        closure, closed: What keeps the robot off the pose, and whether anything does.
         way, forwards: The way that the pose is on, and whether it faces along it.
         departs: Whether its own way leads on from it.
         ahead, step: The next pose straight on (-1 at a dead end), and the metres to it.
@@ -78,8 +94,15 @@ class StreetGraph:
             metres to that pose.
     """
 
-    def __init__(self, ways: Sequence[Way], traffic_lights: Floats) -> None:
+    def __init__(
+        self,
+        ways: Sequence[Way],
+        traffic_lights: Floats,
+        barriers: Mapping[int, str] | None = None,
+        walls: Walls | None = None,
+    ) -> None:
         self.ways = ways
+        self.walls = walls or Walls()
         self.traffic_lights = traffic_lights
         sizes = np.array([2 * len(way.points) for way in ways])
         self.way: Indices = np.repeat(np.arange(len(ways)), sizes)
@@ -91,6 +114,11 @@ class StreetGraph:
         places = np.concatenate([[*way.places, *way.places[::-1]] for way in ways])
         self.place: Indices = np.unique(places, return_inverse=True)[1]
         self.street: Indices = np.array([way.street for way in ways])[self.way]
+        self.closure = np.array([way.closure for way in ways], object)[self.way]
+        if barriers:
+            barred = np.isin(places, list(barriers))
+            self.closure[barred] = [barriers[place] for place in places[barred]]
+        self.closed: Flags = self.closure != ''
 
         poses = np.arange(len(self))
         size = sizes[self.way]
@@ -132,6 +160,14 @@ class StreetGraph:
         return sparse.csr_matrix((costs, (sources, targets)), (len(self), len(self)))
 
     @cached_property
+    def open_links(self) -> sparse.csr_matrix:
+        """The links that lead to poses which the robot may take."""
+        links = self.links.copy()
+        links.data[self.closed[links.indices]] = 0
+        links.eliminate_zeros()
+        return links
+
+    @cached_property
     def turnings(self) -> Flags:
         """Whether a way leads off to the left of each pose (first row), and to the right."""
         sideways = np.abs(np.abs(self.turn_angle) - math.pi / 2) < math.radians(60)
@@ -159,16 +195,33 @@ class StreetGraph:
         distances, poses = self._tree.query(points)
         return distances, poses
 
+    def nearest_open(self, points: Floats) -> tuple[Floats, Indices]:
+        """As `nearest`, among the poses that the robot may take."""
+        distances, found = self._open_tree.query(points)
+        return distances, np.flatnonzero(~self.closed)[found]
+
     def locate(self, pose: Pose) -> Indices:
-        """The graph poses that a robot may be taken to stand on; none if it is off the streets."""
+        """The graph poses that a robot may be taken to stand on; none if it is off the streets.
+
+        It must get there without crossing anything closed, but it may face a closed way.
+        """
         distance = float(self.nearest(pose.point)[0])
         if distance > MAX_OFF_STREET:
             return np.array([], int)
-        poses = self.near(pose.point, distance + 0.5)
-        if math.isnan(pose.yaw):
+        around = self.near(pose.point, distance + _STEP)
+        poses = around[~self.closed[around] & ~self.walls.hide(self.points[around], pose.point)]
+        gaps = np.hypot(*(self.points[poses] - pose.point).T)
+        poses = poses[gaps <= gaps.min(initial=MAX_OFF_STREET) + 0.5]
+        if math.isnan(pose.yaw) or not len(poses):
             return poses[self.departs[poses]]
+        faced = self.closed[around] & np.isin(self.place[around], self.place[poses])
+        poses = np.concatenate([poses, around[faced]])
         misfit = np.abs(wrap(self.yaws[poses] - pose.yaw)) + 0.02 * ~self.departs[poses]
         return poses[[misfit.argmin()]]
+
+    @cached_property
+    def _open_tree(self) -> cKDTree:
+        return cKDTree(self.points[~self.closed]) if self.closed.any() else self._tree
 
     @cached_property
     def _steps_back(self) -> sparse.csr_matrix:
