@@ -12,6 +12,7 @@ from system.rig.track import length_of
 from .obstacle import obstacle_on
 
 _PATIENCE, _PATIENCE_A_METRE = 60.0, 8.0
+_CANCELLING_SECONDS = 2.0  # Nav2 aborts a goal that comes while it is halting the last one.
 
 
 def drive_case(venue, world, case, *, plain=None, obstacle=False):
@@ -30,6 +31,7 @@ def drive_case(venue, world, case, *, plain=None, obstacle=False):
             robot.add_obstacle(box)
         if plain:
             user.cancel()
+            time.sleep(_CANCELLING_SECONDS)
             venue.wait_until_still()
     robot.held = False
     began = time.monotonic()
