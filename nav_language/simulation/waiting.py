@@ -17,7 +17,7 @@ from rclpy.time import Time
 from std_srvs.srv import Trigger
 from tf2_ros import Buffer, TransformListener
 
-_PATIENCE_SECONDS = 180.0
+_PATIENCE_SECONDS = 300.0
 _POLL_SECONDS = 0.5
 _Check = Callable[[], bool]
 
