@@ -19,7 +19,7 @@ from std_msgs.msg import String
 from test_nav2_mover import Canceller, Client
 
 from nav_language import demo
-from nav_language.ros import dispatcher, link, nav2_mover, navigator
+from nav_language.ros import dispatcher, inbox, link, nav2_mover, navigator
 from nav_language.ros.messages import pose_from
 from nav_language.ros.settings import InterpreterSettings, NavigatorSettings
 
@@ -73,13 +73,13 @@ class System:
         self.network['nav_language/status'].append(statuses := deque())
         self.statuses = statuses
         maps = SimpleNamespace(current=interpreter, problem=None, interpreter=lambda: interpreter)
-        for module in (dispatcher, navigator, nav2_mover):
+        for module in (dispatcher, inbox, navigator, nav2_mover):
             patch.setattr(
                 module, 'time', SimpleNamespace(monotonic=lambda: time.monotonic() + self.now)
             )
         for module, name, stand_in in (
             (dispatcher, 'Maps', lambda *_: maps),
-            (dispatcher, 'Ears', ears),
+            (inbox, 'Ears', ears),
             (dispatcher, 'locator_for', lambda *_: SimpleNamespace(pose=lambda: self.pose)),
             (dispatcher, 'ThreadPoolExecutor', lambda _: SimpleNamespace(submit=self.jobs.append)),
             (navigator, 'Ears', ears),
@@ -191,3 +191,20 @@ def test_stop_wins_and_every_request_gets_one_true_outcome(quick, events):
         name = system.asked[status['id']].split()[-1]
         (place,) = (each for each in quick.world.landmarks if each.name == name)
         assert min(place.distance_to(pose.point) for pose in visited) < 1.2
+
+
+@given(st.lists(st.sampled_from(['both', 'relay first', 'interpreter', 'navigator']), max_size=8))
+def test_a_transcript_counts_once_whichever_nodes_it_reaches(quick, reaches):
+    with pytest.MonkeyPatch.context() as patch:
+        system = System(patch, quick)
+        for number, reached in enumerate(reaches):
+            for name, queue in zip(
+                ('navigator', 'interpreter'), system.network['speech'], strict=True
+            ):
+                if reached in (name, 'both', 'relay first'):
+                    queue.append(String(data=f'go forward {number + 1}0 centimetres'))
+                if reached == 'relay first':
+                    system.deliver()
+            system.deliver()
+            system.now += 1
+        assert len(system.jobs) == len(reaches)

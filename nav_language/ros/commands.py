@@ -1,7 +1,8 @@
 """What the two nodes tell each other.
 
 The interpreter sends a route to drive, a stop, or a beat that asks how a drive stands. The
-navigator answers with its progress. Either takes silence for the other's death.
+navigator answers with its progress. Either takes silence for the other's death. Each relays
+what it hears, since a short-lived publisher may have found only one of them.
 """
 
 from typing import get_args
@@ -17,6 +18,7 @@ from nav_language.world.geometry import Floats
 
 COMMAND_TOPIC = 'nav_language/command'
 PROGRESS_TOPIC = 'nav_language/progress'
+HEARD_TOPIC = 'nav_language/heard'
 BEAT_SECONDS = 0.1
 HEARD_CHARACTERS = 100  # Of a stop's words, to tell it from another.
 

@@ -1,6 +1,5 @@
 """Takes transcripts and requests through the conversation, and their routes to the navigator."""
 
-import itertools
 import math
 import threading
 import time
@@ -11,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 
 from rclpy.node import Node
-from std_msgs.msg import String
 
 from nav_language.answer import STOPPED, Answer
 from nav_language.dialogue import Conversation
@@ -19,14 +17,14 @@ from nav_language.driving import Progress
 from nav_language.errors import NavLanguageError
 from nav_language.language.keywords import after_stop, after_wake_word, partial_stops
 from nav_language.ros.announcer import Announcer
+from nav_language.ros.inbox import Inbox
 from nav_language.ros.link import Link
 from nav_language.ros.localisation import locator_for
 from nav_language.ros.managed import Health
 from nav_language.ros.maps import Maps
-from nav_language.ros.messages import QUEUE, guarded, json_content
-from nav_language.ros.requests import REQUEST_TOPIC, Request
+from nav_language.ros.messages import guarded
+from nav_language.ros.requests import Request, RequestId
 from nav_language.ros.settings import InterpreterSettings
-from nav_language.ros.speech import Ears
 from nav_language.world import Pose
 
 _LONGEST_WAIT = 10.0
@@ -42,7 +40,6 @@ class Dispatcher:
         self._out = Announcer(node, settings.map_frame)
         self._worker = ThreadPoolExecutor(1)
         self._conversation: Conversation | None = None
-        self._serials = itertools.count(1)
         self._lock = threading.RLock()  # Guards the fields below, and the order of what goes out.
         self._is_active = False
         self._last_stop = 0
@@ -53,8 +50,9 @@ class Dispatcher:
         self._told: str | None = None
         self._link = Link(node, settings.heartbeat_timeout, self._lock, self._on_progress)
         self._maps = Maps(node, settings, self._locator.pose, self._announce, self._on_other_map)
-        self._ears = Ears(node, settings.speech_topics, self._on_speech, self._on_partial)
-        node.create_subscription(String, REQUEST_TOPIC, self._on_request, QUEUE)
+        self._inbox = Inbox(
+            node, settings.speech_topics, self._take, self._on_partial, self._on_malformed
+        )
 
     def activate(self) -> None:
         self._is_active, self._told = True, None
@@ -64,7 +62,7 @@ class Dispatcher:
         with self._lock:
             if self._is_active:
                 self._is_active = False
-                self._halt(next(self._serials))
+                self._halt(next(self._inbox.serials))
                 self._later(self._forget)
             return self._link.settled
 
@@ -73,7 +71,7 @@ class Dispatcher:
         self._maps.close()
 
     def health(self) -> Health:
-        problems = [self._maps.problem, *self._ears.problems]
+        problems = [self._maps.problem, *self._inbox.ears.problems]
         problems.append(None if isinstance(pose := self._pose(), Pose) else str(pose))
         problems.append(None if self._link.has_navigator else 'no navigator is running')
         return Health('driving' if self._driving else 'listening', list(filter(None, problems)))
@@ -94,27 +92,18 @@ class Dispatcher:
             if self._driving:
                 self._link.stop()
                 self._on_progress(Progress('failed', cause='my map was changed for another'))
-            self._last_stop = next(self._serials)
+            self._last_stop = next(self._inbox.serials)
         self._later(self._forget)
-
-    def _on_speech(self, text: str) -> None:
-        serial = next(self._serials)
-        self._take(Request(serial, f'speech-{serial}', text))
 
     def _on_partial(self, text: str) -> None:
         """The final transcript gets the reply, and may turn out to be a direction."""
         if partial_stops(text, self._settings.wake_word):
             with self._lock:
-                self._halt(next(self._serials), text)
+                self._halt(next(self._inbox.serials), text)
             self._later(self._pause)
 
-    def _on_request(self, message: String) -> None:
-        content = {}
-        try:
-            content = json_content(message)
-            self._take(Request.from_program(next(self._serials), content))
-        except NavLanguageError as error:
-            self._out.status(content.get('id'), 'failed', cause=str(error))
+    def _on_malformed(self, name: RequestId, cause: str) -> None:
+        self._out.status(name, 'failed', cause=cause)
 
     def _take(self, request: Request) -> None:
         addressed = after_wake_word(request.text, self._settings.wake_word)

@@ -10,11 +10,17 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from nav_language.driving import Driver, Limits, Mover, motions_of
-from nav_language.driving.stops import Stops
 from nav_language.errors import NavLanguageError
 from nav_language.language.keywords import after_wake_word, is_stop, partial_stops
 from nav_language.output.records import Record
-from nav_language.ros.commands import COMMAND_TOPIC, HEARD_CHARACTERS, PROGRESS_TOPIC, route_from
+from nav_language.ros.commands import (
+    COMMAND_TOPIC,
+    HEARD_CHARACTERS,
+    HEARD_TOPIC,
+    PROGRESS_TOPIC,
+    route_from,
+)
+from nav_language.ros.hearings import Hearings
 from nav_language.ros.managed import Health
 from nav_language.ros.messages import QUEUE, json_content, json_message, steady_timer
 from nav_language.ros.requests import REQUEST_TOPIC, Request
@@ -51,8 +57,9 @@ class Navigator:
         self._token: str | None = None
         self._reported: str | None = None
         self._silent_ticks = 0
-        self._stops = Stops()
+        self._stops = Hearings()
         self._progress = node.create_publisher(String, PROGRESS_TOPIC, QUEUE)
+        self._relay = node.create_publisher(String, HEARD_TOPIC, QUEUE)
         self._timer = steady_timer(node, TICK_SECONDS, self._on_timer)
         self._ears = Ears(node, settings.speech_topics, self._on_speech, self._on_partial)
         node.create_subscription(String, REQUEST_TOPIC, self._on_request, QUEUE)
@@ -101,6 +108,10 @@ class Navigator:
             self.tick()
 
     def _on_speech(self, text: str) -> None:
+        self._check_for_stop(text)
+        self._relay.publish(json_message(text=text, topics=self._settings.speech_topics))
+
+    def _check_for_stop(self, text: str) -> None:
         if is_stop(after_wake_word(text, self._settings.wake_word) or text):
             self._hear_stop(text)
 
@@ -112,10 +123,13 @@ class Navigator:
         with suppress(NavLanguageError):  # The interpreter reports a bad request.
             request = Request.from_program(0, json_content(message))
             if not request.preview:
-                self._on_speech(request.text)
+                self._check_for_stop(request.text)
 
     def _hear_stop(self, text: str, *, relayed: bool = False) -> None:
-        if self._stops.is_new(text[:HEARD_CHARACTERS], time.monotonic(), relayed=relayed):
+        """Once for both hearings, or the second would end the drive that follows the stop."""
+        text, now = text[:HEARD_CHARACTERS], time.monotonic()
+        if not self._stops.pairs(text, now, relayed=relayed):
+            self._stops.note(text, now, relayed=relayed)
             self._driver.stop()
             self._stop_everything()
             self._report()
