@@ -12,7 +12,7 @@
     map_file: ''              # Instead of the map topic: a map.yaml or an OpenStreetMap file
     landmarks_file: ''
     datum: ''                 # OpenStreetMap: 'LAT,LON' of the map frame's origin; x is east
-    heartbeat_timeout: 1.0    # Seconds of silence from the other node that end a drive
+    heartbeat_timeout: 1.5    # Seconds of silence from the other node that end a drive
 
     # Interpreter
     system: ''                # Instead of the robot's own: sarsa, policy-gradient, cga, cgae or cgaew

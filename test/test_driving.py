@@ -67,6 +67,19 @@ def test_walking_corrects_for_a_robot_that_overturns():
     assert robot.pose.distance_to(Pose(1, 9)) < 0.2
 
 
+@given(st.lists(st.floats(-7, 7), min_size=1, max_size=3), st.floats(0, 0.45))
+def test_turns_end_true_on_a_robot_that_coasts(angles, coasting):
+    class Coasting(EmbeddedRobot):
+        def spin(self, angle):
+            super().spin(angle + math.copysign(min(coasting, abs(angle)), angle))
+
+    builder, robot = FloorRouteBuilder(FLOOR, START), Coasting(START, None)
+    for angle in angles:
+        builder.turn(angle)
+    assert simulate(robot, builder.finish(1))[0].state == 'arrived'
+    assert abs(wrap(robot.pose.yaw - sum(angles))) < 0.061
+
+
 @pytest.mark.parametrize(('mode', 'cause'), [('waypoints', 'no path'), ('actions', 'in my way')])
 def test_an_obstacle_that_the_route_did_not_know_is_reported(mode, cause):
     builder = FloorRouteBuilder(FLOOR, START)
@@ -97,7 +110,7 @@ def test_nothing_moves_between_a_stop_and_the_next_start(events):
     robot = EmbeddedRobot(START, None)
     driver = Driver(robot)
     halted_at = robot.pose
-    for event in events:
+    for now, event in enumerate(events):
         if event == 'start':
             driver.start(motions_of(THERE))
             halted_at = None
@@ -105,7 +118,7 @@ def test_nothing_moves_between_a_stop_and_the_next_start(events):
             driver.stop()
             halted_at = robot.pose
         elif event == 'tick':
-            driver.tick(robot.pose, 0)
+            driver.tick(robot.pose, now)
         else:
             robot.advance(0.5 if event == 'roll' else 60)
         assert halted_at is None or (robot.pose == halted_at and not driver.driving)

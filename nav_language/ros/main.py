@@ -9,6 +9,7 @@ import time
 from nav_language.errors import NavLanguageError, require
 
 _WIND_DOWN_SECONDS = 2.0
+_SWITCH_SECONDS = 0.0002  # A stop takes Python's lock from a busy thread several times over.
 
 
 def interpreter() -> int:
@@ -41,6 +42,7 @@ def _spin(module: str, name: str) -> None:
     ending = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: ending.set())
+    sys.setswitchinterval(_SWITCH_SECONDS)
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     node = getattr(importlib.import_module(f'nav_language.ros.{module}'), name)()

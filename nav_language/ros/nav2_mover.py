@@ -67,13 +67,13 @@ class _Goal:
 
 
 class Nav2Mover:
-    """See `driving.Mover`. It calls `on_news` when a goal has ended or a plan has come."""
+    """See `driving.Mover`. It calls `on_news` when a goal has ended."""
 
     def __init__(self, node: Node, clients: Clients, settings: NavigatorSettings) -> None:
         self.failure: str | None = None
         self.on_news: Callable[[], None] = lambda: None
         self._clients, self._actions, self._settings = clients, clients.actions, settings
-        self._view = Nav2View(node, settings.map_frame, lambda: self.on_news())
+        self._view = Nav2View(node, settings.map_frame)
         self._footprint = Footprint(node, settings.robot_radius)
         self._canceller = Canceller(node, (*EVERY_DRIVE, CONTROLLER))
         self._clock = node.get_clock()

@@ -1,11 +1,12 @@
 """What Nav2 plans and what it sees."""
 
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from nav_msgs import msg as navigation
 from rclpy.node import Node
+from rclpy.serialization import deserialize_message
 
 from nav_language.errors import NavLanguageError, require
 from nav_language.ros.messages import LATCHED, QUEUE, grid_from
@@ -18,20 +19,25 @@ _COSTMAP = 'global_costmap/costmap'
 class Nav2View:
     """The latest plan and global costmap, if they are in the map's frame."""
 
-    def __init__(self, node: Node, frame: str, on_plan: Callable[[], None]) -> None:
+    def __init__(self, node: Node, frame: str) -> None:
         self.plan: Floats | None = None
         self.costmap: OccupancyGrid | None = None
-        self._frame, self._on_new_plan = frame, on_plan
+        self._frame = frame
+        self._reader = ThreadPoolExecutor(1)
         update = require('map_msgs.msg', 'install ros-$ROS_DISTRO-map-msgs').OccupancyGridUpdate
-        node.create_subscription(navigation.Path, 'plan', self._on_plan, 1)
+        node.create_subscription(navigation.Path, 'plan', self._on_plan, 1, raw=True)
         node.create_subscription(navigation.OccupancyGrid, _COSTMAP, self._on_costmap, LATCHED)
         node.create_subscription(update, f'{_COSTMAP}_updates', self._on_update, QUEUE)
 
-    def _on_plan(self, message: navigation.Path) -> None:
+    def _on_plan(self, serialised: bytes) -> None:
+        """Unpacking a long plan takes tens of milliseconds, for which no stop may wait."""
+        self._reader.submit(self._read_plan, serialised)
+
+    def _read_plan(self, serialised: bytes) -> None:
+        message = deserialize_message(serialised, navigation.Path)
         if message.header.frame_id == self._frame:
             positions = (each.pose.position for each in message.poses)
             self.plan = np.array([(position.x, position.y) for position in positions])
-            self._on_new_plan()
 
     def _on_costmap(self, message: navigation.OccupancyGrid) -> None:
         try:

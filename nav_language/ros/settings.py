@@ -40,7 +40,7 @@ class Shared:
     landmarks_file: str = _parameter('', 'The landmarks.yaml of an indoor map')
     datum: str = _parameter('', '"LAT,LON" of the map frame\'s origin, for OpenStreetMap')
     heartbeat_timeout: float = _parameter(
-        1.0, 'Seconds of silence from the other node that end a drive', (0.3, 60)
+        1.5, 'Seconds of silence from the other node that end a drive', (0.3, 60)
     )
 
 
