@@ -1,12 +1,13 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from nav_language import Conversation, Pose, follow
 from nav_language.demo import START
-from nav_language.world.geometry import resample, yaw_of
+from nav_language.world.geometry import points_along, resample, yaw_of
 
 
 @pytest.mark.parametrize(
@@ -193,3 +194,18 @@ def test_the_robots_own_replies_are_ignored_but_a_repeated_order_is_not(interpre
         answer = conversation.hear(text, START)
         assert answer.outcome != 'stay'
         assert conversation.hear(answer.reply.lower(), START).outcome == 'stay'
+
+
+@pytest.mark.parametrize(
+    'text', ['go twice round the sofa', 'go round the sofa and come back here']
+)
+@pytest.mark.parametrize('share', [0.1, 0.4, 0.7])
+def test_a_paused_lap_is_finished(interpreter, text, share):
+    conversation = Conversation(interpreter)
+    route = conversation.hear(text, START).route
+    points = points_along(route.path, np.arange(0, share * route.length, 0.1))
+    for last, point in pairwise(points):
+        conversation.track(pose := Pose.at(point, yaw_of(point - last)))
+    conversation.hear('wait', pose)
+    rest = conversation.hear('carry on', pose).route
+    assert rest.length == pytest.approx((1 - share) * route.length, abs=0.6)

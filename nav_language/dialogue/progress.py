@@ -14,6 +14,7 @@ _REACHED = {'go': 0.6, 'pass': 0.9, 'straight': 0.15, 'turn': 0.6}
 _FACING = 0.25
 _CLEARLY_CLOSER = 0.5
 _SAME_END = 0.7
+_A_STRIDE, _A_SWERVE = 0.9, 3.0
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,17 @@ class Drive:
     rest: Route
     behind: tuple[Leg, ...] = ()
     halted: bool = False
+    seen: Pose | None = None
 
     def at(self, pose: Pose) -> 'Drive':
         """With the legs moved behind that a robot at a pose has driven."""
         legs = self.rest.legs
-        misfits = np.array([_misfit(leg, pose) for leg in legs])
-        done = int(np.argmax(misfits <= misfits.min() + _CLEARLY_CLOSER)) if legs else 0
+        watched = pose.distance_to(self.seen or self.rest.start) < _A_STRIDE
+        done = 0 if not legs else _swerved_past(legs, pose) if watched else _likeliest(legs, pose)
         while done < len(legs) and _has_reached(legs[done], pose):
             done += 1
         rest = replace(self.rest, legs=legs[done:])
-        return replace(self, rest=rest, behind=self.behind + legs[:done])
+        return replace(self, rest=rest, behind=self.behind + legs[:done], seen=pose)
 
     def amended(self, directions: Directions, route: Route) -> 'Drive':
         """For the whole route planned anew, of which no leg is driven a second time."""
@@ -44,7 +46,22 @@ class Drive:
                 unmatched = unmatched[alike[0] + 1 :]
             else:
                 ahead.append(leg)
-        return Drive(directions, replace(route, legs=tuple(ahead)), self.behind)
+        return Drive(directions, replace(route, legs=tuple(ahead)), self.behind, seen=self.seen)
+
+
+def _likeliest(legs: tuple[Leg, ...], pose: Pose) -> int:
+    """The leg of a robot that has not been seen for a while."""
+    misfits = np.array([_misfit(leg, pose) for leg in legs])
+    return int(np.argmax(misfits <= misfits.min() + _CLEARLY_CLOSER))
+
+
+def _swerved_past(legs: tuple[Leg, ...], pose: Pose) -> int:
+    """1 if the robot has missed the first leg's end and is on the next leg; otherwise 0."""
+    reach = _A_SWERVE if legs[0].kind == 'pass' else 2 * _REACHED['go']
+    if len(legs) < 2 or pose.distance_to(legs[0].end) > reach:
+        return 0
+    gaps = [np.hypot(*(resample(leg.path, 0.1) - pose.point).T).min() for leg in legs[:2]]
+    return int(gaps[1] + _CLEARLY_CLOSER < gaps[0] and _likeliest(legs[:2], pose) == 1)
 
 
 def _misfit(leg: Leg, pose: Pose) -> float:

@@ -31,6 +31,8 @@ def rejoined(planner: GridPlanner, route: Route, pose: Pose, keepout: Keepout | 
         follows_on = legs and math.dist(here.point, leg.path[0]) < _NEGLIGIBLE
         exact = leg.kind in ('turn', 'straight')
         legs += [leg] if follows_on and not exact else _finishing(planner, leg, here, fence)
+    if legs and not any(leg.phrase for leg in legs):
+        legs[0] = replace(legs[0], phrase='the rest of the route')
     return replace(route, start=pose, legs=tuple(legs), zones=zones)
 
 
