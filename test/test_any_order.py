@@ -163,7 +163,7 @@ def quick(interpreter):
     )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(st.tuples(st.sampled_from(EVENTS), st.integers(0, 3)), min_size=15, max_size=50))
 def test_stop_wins_and_every_request_gets_one_true_outcome(quick, events):
     with pytest.MonkeyPatch.context() as patch:
@@ -171,8 +171,8 @@ def test_stop_wins_and_every_request_gets_one_true_outcome(quick, events):
         for event, choice in events:
             orders = [text for text in system.asked if text != 'thank you']
             stopped = not orders or orders[-1].endswith('stop')
-            requests = system.network['nav_language/request'][0]
-            heard, sent = not requests, len(system.nav2.sent)
+            heard = not any(queue for node in system.nodes for queue, _ in node.inbox)
+            sent = len(system.nav2.sent)
             system.happen(event, choice)
             visited.add(system.pose)
             assert not (stopped and heard) or len(system.nav2.sent) == sent

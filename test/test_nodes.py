@@ -1,5 +1,7 @@
 """The interpreter and the embedded navigator, over real ROS topics."""
 
+import subprocess
+import sys
 import threading
 from dataclasses import fields
 from pathlib import Path
@@ -197,3 +199,22 @@ def test_a_map_survives_its_message(flat):
     grid = messages.grid_from(messages.grid_message(flat.ground, Header()))
     assert (grid.resolution, grid.origin) == (flat.ground.resolution, flat.ground.origin)
     assert (grid.cells == flat.ground.cells).all()
+
+
+def test_the_example_agent_previews_and_drives(robot):
+    robot.start()
+    example = Path(__file__).parents[1] / 'examples' / 'agent.py'
+    command = [
+        sys.executable,
+        example,
+        'go to the bed',
+        '--ros-args',
+        '-r',
+        f'__ns:={robot.namespace}',
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            robot.wait(lambda: process.poll() is not None)
+        finally:
+            process.kill()
+        assert process.stdout.read() == 'Route: To the bed\nOutcome: arrived \n'

@@ -137,7 +137,13 @@ class Guide:
         self._worst = max(self._worst, self.remaining)
         allowed = self._limits.stall_timeout + (self._worst - self._best) / _SLOWEST
         if now - self._best_time > allowed:
-            raise DriveError('I am stuck')
+            raise DriveError(self._explained('I am stuck'))
+
+    def _explained(self, cause: str) -> str:
+        """Nav2 knows that it has failed, but seldom why."""
+        approach = first_metres(self._course.path[::-1], _LOOKOUT / 2)
+        is_covered = blocked(self._mover.costmap, approach).sum() >= _A_REAL_OBSTACLE
+        return f'{cause}, and something is in the way at the goal' if is_covered else cause
 
     def _review(self, point: Floats, now: float) -> None:
         course, plan = self._course, self._mover.plan
@@ -214,7 +220,7 @@ class Guide:
     def _has_arrived(self, pose: Pose) -> bool:
         """False if the mover only came to the end of a part, and can be sent on."""
         if self._mover.failure:
-            raise DriveError(self._mover.failure)
+            raise DriveError(self._explained(self._mover.failure))
         gap, tolerance = pose.distance_to(self._end), self._limits.arrival_tolerance
         at_the_end = self.remaining <= tolerance + _ON_THE_PATH or not self._course.pinned
         was_whole = self._ends == [self._course.length]

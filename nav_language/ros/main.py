@@ -46,8 +46,7 @@ def _spin(module: str, name: str) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     node = getattr(importlib.import_module(f'nav_language.ros.{module}'), name)()
-    for each in (node, getattr(node, 'commander', node)):
-        executor.add_node(each)
+    executor.add_node(node)
     try:
         while not ending.is_set():
             executor.spin_once(timeout_sec=0.2)
@@ -55,6 +54,5 @@ def _spin(module: str, name: str) -> None:
         deadline = time.monotonic() + _WIND_DOWN_SECONDS
         while not node.wind_down() and time.monotonic() < deadline:
             executor.spin_once(timeout_sec=0.05)
-        for each in executor.get_nodes():
-            each.destroy_node()
+        node.destroy_node()
         rclpy.try_shutdown()

@@ -54,8 +54,8 @@ class Clients:
     actions: Any
     travel: Any
     spin: Any
-    forward: Any
     back: Any
+    forward: Any
 
 
 @dataclass(eq=False)

@@ -16,11 +16,15 @@ _INSTALL = 'install ros-$ROS_DISTRO-nav2-simple-commander, or use the embedded r
 
 
 class Nav2NavigatorNode(ManagedNode):
-    """`commander` is a node too, and must be spun by the same single-threaded executor."""
+    """It spins those clients of a `BasicNavigator` that it uses. The dozen others would read
+    every status and feedback that Nav2's servers send each other, and slow a stop.
+    """
 
     def __init__(self, **options: Any) -> None:
         simple_commander = require('nav2_simple_commander.robot_navigator', _INSTALL)
-        self.commander = simple_commander.BasicNavigator()
+        self._commander = commander = simple_commander.BasicNavigator()
+        for service in list(commander.services):  # Nobody would answer them.
+            commander.destroy_service(service)
         super().__init__('nav_language_navigator', NavigatorSettings, **options)
 
     def build(self, settings: NavigatorSettings) -> Navigator:
@@ -30,16 +34,21 @@ class Nav2NavigatorNode(ManagedNode):
         mover.on_news = navigator.tick
         return navigator
 
+    def destroy_node(self) -> Any:
+        self._commander.destroy_node()
+        return super().destroy_node()
+
     @cached_property
     def _clients_of_nav2(self) -> Clients:
         """They outlast a clean-up, so that a goal accepted after it is still cancelled."""
-        actions, commander = require('nav2_msgs.action', _INSTALL), self.commander
-        # Humble's BasicNavigator has no client for this action.
-        forward = ActionClient(commander, actions.DriveOnHeading, 'drive_on_heading')
-        return Clients(
-            actions,
+        actions, commander = require('nav2_msgs.action', _INSTALL), self._commander
+        borrowed = (
             commander.nav_through_poses_client,
             commander.spin_client,
-            forward,
             commander.backup_client,
         )
+        for client in borrowed:
+            self.add_waitable(client)
+        # Humble's BasicNavigator has no client for this action.
+        forward = ActionClient(self, actions.DriveOnHeading, 'drive_on_heading')
+        return Clients(actions, *borrowed, forward)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import asdict
 
 from rclpy.node import Node
@@ -23,7 +22,6 @@ from nav_language.ros.commands import (
 from nav_language.ros.hearings import Hearings
 from nav_language.ros.managed import Health
 from nav_language.ros.messages import QUEUE, json_content, json_message, steady_timer
-from nav_language.ros.requests import REQUEST_TOPIC, Request
 from nav_language.ros.settings import NavigatorSettings
 from nav_language.ros.speech import Ears
 from nav_language.world import Pose
@@ -62,7 +60,6 @@ class Navigator:
         self._relay = node.create_publisher(String, HEARD_TOPIC, QUEUE)
         self._timer = steady_timer(node, TICK_SECONDS, self._on_timer)
         self._ears = Ears(node, settings.speech_topics, self._on_speech, self._on_partial)
-        node.create_subscription(String, REQUEST_TOPIC, self._on_request, QUEUE)
         node.create_subscription(String, COMMAND_TOPIC, self._on_command, QUEUE)
 
     def activate(self) -> None:
@@ -108,22 +105,13 @@ class Navigator:
             self.tick()
 
     def _on_speech(self, text: str) -> None:
-        self._check_for_stop(text)
-        self._relay.publish(json_message(text=text, topics=self._settings.speech_topics))
-
-    def _check_for_stop(self, text: str) -> None:
         if is_stop(after_wake_word(text, self._settings.wake_word) or text):
             self._hear_stop(text)
+        self._relay.publish(json_message(text=text, topics=self._settings.speech_topics))
 
     def _on_partial(self, text: str) -> None:
         if partial_stops(text, self._settings.wake_word):
             self._hear_stop(text)
-
-    def _on_request(self, message: String) -> None:
-        with suppress(NavLanguageError):  # The interpreter reports a bad request.
-            request = Request.from_program(0, json_content(message))
-            if not request.preview:
-                self._check_for_stop(request.text)
 
     def _hear_stop(self, text: str, *, relayed: bool = False) -> None:
         """Once for both hearings, or the second would end the drive that follows the stop."""

@@ -59,6 +59,10 @@ class Processes:
 
         return {name: used(process) for name, process in self._running.items()}
 
+    def megabytes(self, name):
+        pages = Path(f'/proc/{self._running[name].pid}/statm').read_text().split()[1]
+        return int(pages) * os.sysconf('SC_PAGE_SIZE') / 1e6
+
     def close(self):
         for process in self._running.values():
             process.send_signal(signal.SIGINT)
