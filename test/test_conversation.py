@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nav_language import Conversation, Pose, follow
+from nav_language import Conversation, Interpreter, Pose, follow
 from nav_language.demo import START
 from nav_language.world.geometry import points_along, resample, yaw_of
 
@@ -209,3 +209,23 @@ def test_a_paused_lap_is_finished(interpreter, text, share):
     conversation.hear('wait', pose)
     rest = conversation.hear('carry on', pose).route
     assert rest.length == pytest.approx((1 - share) * route.length, abs=0.6)
+
+
+def test_a_street_route_is_paused_resumed_and_added_to_under_way(town):
+    conversation = Conversation(Interpreter(town))
+    route = conversation.hear('take me to Harlow Savings', Pose(100, 100, 0)).route
+    points = points_along(route.path, np.arange(0, 0.8 * route.length, 0.5))
+    for last, point in pairwise(points):
+        conversation.track(pose := Pose.at(point, yaw_of(point - last)))
+    conversation.hear('wait', pose)
+    assert conversation.hear('where were we going?', pose).reply.startswith('I have stopped')
+    rest = conversation.hear('okay, try again', pose).route
+    assert (rest.end, rest.length) == (route.end, pytest.approx(0.2 * route.length, abs=1))
+    longer = conversation.hear('and then go to Green Cross', pose).route
+    assert longer.start == pose
+    assert [w.landmark.name for w in longer.waypoints if w.landmark] == [
+        'Harlow Savings',
+        'Green Cross',
+    ]
+    conversation.hear('wait', pose)
+    assert conversation.hear('carry on', Pose(100, 0, 0)).outcome == 'ask'

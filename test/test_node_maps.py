@@ -1,5 +1,6 @@
 """Maps, masks, footprints and fixes that come while the nodes run."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,18 @@ import pytest
 
 pytest.importorskip('rclpy')
 
-from geometry_msgs.msg import Point32, Polygon, PolygonStamped
+from geometry_msgs.msg import Point32, Polygon, PolygonStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid
+from PIL import Image
 from places import crossings, hall
 from robots import in_town
 from sensor_msgs.msg import NavSatFix
 from std_msgs.msg import Header
 
+from nav_language import Pose
 from nav_language.ros.embedded_node import EmbeddedNavigatorNode
 from nav_language.ros.interpreter_node import InterpreterNode
-from nav_language.ros.messages import LATCHED, grid_message
+from nav_language.ros.messages import LATCHED, grid_message, stamped
 
 
 def publish(robot, topic, grid):
@@ -91,3 +94,23 @@ def test_a_street_map_without_a_datum_is_placed_by_a_fix(robot, town, town_file)
     robot.say('take me to Velvet Bean')
     robot.wait_for_state('arrived')
     assert robot.comes_to_rest() == pytest.approx((250, 100), abs=6)
+
+
+def test_unexplored_space_that_the_map_server_made_floor_is_kept_out_of(robot, tmp_path, caplog):
+    walls = hall(8, 4, [(4, 0, 4.1, 3)])
+    grey = np.where(walls.free(), 254, 0).astype(np.uint8)
+    grey[60:, 60:100] = 205
+    Image.fromarray(grey[::-1]).save(tmp_path / 'map.png')
+    meta = {'image': 'map.png', 'resolution': 0.05, 'origin': [0, 0, 0], 'negate': 0}
+    (tmp_path / 'map.yaml').write_text(
+        json.dumps(meta | {'free_thresh': 0.25, 'occupied_thresh': 0.65})
+    )
+    (tmp_path / 'places.yaml').write_text('landmarks: [{name: dock, point: [7, 1]}]')
+    robot.user.declare_parameter('yaml_filename', str(tmp_path / 'map.yaml'))
+    publish(robot, 'map', walls)
+    poses = robot.user.create_publisher(PoseStamped, 'pose', LATCHED)
+    robot.user.create_timer(0.05, lambda: poses.publish(stamped(Pose(1, 1, 0), Header())))
+    robot.add(InterpreterNode, landmarks_file=str(tmp_path / 'places.yaml'))
+    robot.wait(lambda: '0.196' in caplog.text)
+    robot.watch(8)
+    assert 'no way' in previewed(robot, 'go to the dock')

@@ -11,9 +11,11 @@ from nav_language.interpreter.interpreter import Interpreter
 from nav_language.language.keywords import (
     after_stop,
     after_wake_word,
+    asks_where_to,
     calls_a_halt,
     is_cancel,
     is_yes,
+    says_go_on,
 )
 from nav_language.language.words import MAX_CHARACTERS, spoken_words
 from nav_language.route import Route
@@ -117,6 +119,10 @@ class Conversation:
         words = spoken_words(text[:MAX_CHARACTERS])
         if self._question and is_yes(words):
             return self._signalled('yes', pose)
+        if self._drive and says_go_on(words):
+            return self._signalled('resume', pose)
+        if asks_where_to(words):
+            return self._signalled('where', pose)
         earlier = self._directions
         if self._is_paused and words[:1] in (['and'], ['then']):
             earlier = None  # Only a correction or "carry on" takes up a route that was stopped.

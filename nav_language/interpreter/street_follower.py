@@ -18,11 +18,13 @@ from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Token, tokenize
 from nav_language.language.words import MAX_CHARACTERS
 from nav_language.route import Route
+from nav_language.route.rejoining import resumed
 from nav_language.route.route import NoRouteError
 from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Pose, StreetGraph, World
 
 _LONGEST_QUOTE = 80
+_BY_A_PATH, _BY_A_STREET = 0.4, 6.0
 _DIRECTING = {*MOTIONS, 'cannot', 'avoid', 'fix'}
 
 
@@ -85,7 +87,7 @@ class StreetFollower:
         return replace(answer, directions=directions if reading else None, amends=amends)
 
     def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:
-        raise NoRouteError('I cannot take up a route under way.')
+        return resumed(route, pose, _BY_A_PATH if self._world.indoors else _BY_A_STREET)
 
     def _alone(self, text: str, start: Pose, always_move: bool) -> tuple[Answer, Reading | None]:
         if len(text) > MAX_CHARACTERS:

@@ -56,6 +56,13 @@ _GREETING = r'(?:(?:hey|hi|hello|ok|okay|oh|so|please|,) )*'
 _ORDER = re.compile(rf'(?:(?:{_LEAD_IN}|,|\.) )*{_stops(_Use.OPENS)}\b(.*)')
 _SOMEWHERE = re.compile(rf' (?:(?:{_BEFORE_A_PLACE}) )*(?!{_AT_ONCE})(?:{_PLACE}) [^,.]')
 _YES = re.compile(r'(?:(?:yes|yeah|yep|yup|correct|please|do|it|go|ahead|thats|right) ?)+')
+_COURTESY = r'(?:(?:ok|okay|now|please|all right|alright|you can|just|robot|then) ?)*'
+_GO_ON = re.compile(
+    rf'{_COURTESY}(?:carry on|go on|go ahead|continue|resume|keep going|try again) ?{_COURTESY}'
+)
+_WHERE = re.compile(
+    rf'{_COURTESY}where (?:are|were) (?:you|we) (?:going|heading|headed|off to) ?{_COURTESY}'
+)
 _AGREEMENT = {'yes', 'yeah', 'yep', 'yup', 'correct'}
 
 
@@ -111,6 +118,14 @@ def after_wake_word(text: str, wake_word: str) -> str | None:
     words = ' '.join(split_words(text[: 2 * MAX_CHARACTERS]))
     called = re.match(rf'{_GREETING}{name}\b[ ,.]*', words)
     return words[called.end() :] if called else None
+
+
+def says_go_on(words: list[str]) -> bool:
+    return bool(_GO_ON.fullmatch(' '.join(words)))
+
+
+def asks_where_to(words: list[str]) -> bool:
+    return bool(_WHERE.fullmatch(' '.join(words)))
 
 
 def is_yes(words: list[str]) -> bool:

@@ -16,6 +16,7 @@ from nav_language.ros.datum import DatumFinder
 from nav_language.ros.footprint import Footprint
 from nav_language.ros.messages import LATCHED, grid_from, guarded
 from nav_language.ros.settings import InterpreterSettings, world_from
+from nav_language.ros.unexplored import ServedFile
 from nav_language.world import OccupancyGrid, Pose, World, read_landmarks
 from nav_language.world.grid import FREE
 
@@ -52,11 +53,13 @@ class Maps:
         self._world: World | None = world_from(settings) if settings.map_file else None
         self._mask: OccupancyGrid | None = None
         self._finder: DatumFinder | None = None
+        self._served: ServedFile | None = None
         self._footprint = Footprint(node, settings.robot_radius, self._renew)
         if self._world is None:
             self._landmarks = (
                 read_landmarks(settings.landmarks_file) if settings.landmarks_file else ()
             )
+            self._served = ServedFile(node, self._renew)
             node.create_subscription(navigation.OccupancyGrid, 'map', self._on_map, LATCHED)
         elif self._world.indoors or settings.datum or not settings.fix_topic:
             self.current = self._prepared(self._world)
@@ -103,6 +106,8 @@ class Maps:
             return
         grows = isinstance(before, OccupancyGrid) and _has_grown(before, grid)
         self._world = World(grid, self._landmarks)
+        if self._served:
+            self._served.look_for(grid)
         self._renew(awaited=not grows)
         if before and not grows:
             self._on_other_map()
@@ -129,7 +134,12 @@ class Maps:
 
     def _renew(self, *, awaited: bool = True) -> None:
         if self._world and self._world.indoors:
-            self._submit(partial(replace, self._world, keepout_mask=self._mask), awaited=awaited)
+            self._submit(partial(self._completed, self._world, self._mask), awaited=awaited)
+
+    def _completed(self, world: World, mask: OccupancyGrid | None) -> World:
+        if self._served and isinstance(world.ground, OccupancyGrid):
+            world = replace(world, ground=self._served.restored(world.ground))
+        return replace(world, keepout_mask=mask)
 
     def _submit(self, load: Callable[[], World], *, awaited: bool) -> None:
         self._wanted += 1

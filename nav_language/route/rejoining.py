@@ -16,6 +16,7 @@ _ON_THE_PATH = 0.4
 _ALIGNED = 0.3
 _NEGLIGIBLE = 0.05
 _MERGING = 1.0
+_REMAINDER = 'on as before'
 
 
 def rejoined(planner: GridPlanner, route: Route, pose: Pose, keepout: Keepout | None) -> Route:
@@ -32,8 +33,24 @@ def rejoined(planner: GridPlanner, route: Route, pose: Pose, keepout: Keepout | 
         exact = leg.kind in ('turn', 'straight')
         legs += [leg] if follows_on and not exact else _finishing(planner, leg, here, fence)
     if legs and not any(leg.phrase for leg in legs):
-        legs[0] = replace(legs[0], phrase='the rest of the route')
+        legs[0] = replace(legs[0], phrase=_REMAINDER)
     return replace(route, start=pose, legs=tuple(legs), zones=zones)
+
+
+def resumed(route: Route, pose: Pose, tolerance: float) -> Route:
+    """A route from where it is closest to a robot that stands by its first leg.
+
+    Raises:
+        NoRouteError: The robot is farther from that leg than the tolerance.
+    """
+    legs = route.legs
+    if legs:
+        rest = _rest_of(legs[0].path, pose.point)
+        if math.dist(rest[0], pose.point) > tolerance:
+            raise NoRouteError('I am not on that route.')
+        path = np.vstack([pose.point, rest])
+        legs = (replace(legs[0], path=path, phrase=_REMAINDER), *legs[1:])
+    return replace(route, start=pose, legs=legs)
 
 
 def _finishing(planner: GridPlanner, leg: Leg, here: Pose, fence: Floats | None) -> Iterator[Leg]:
