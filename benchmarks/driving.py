@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).resolve().parents[1] / 'test'))
 
 from drives.choosing import moves_in, read_lines, sample
+from drives.gazebo import Gazebo
 from drives.plain import PlainDriver
 from drives.scoring import Scorer
 from drives.summary import print_summary
@@ -40,6 +41,7 @@ def parser():
     add('--driver', choices=('ours', 'plain'), default='ours', help='plain: one goal, sent to Nav2')
     add('--mode', choices=('waypoints', 'actions'), default='waypoints')
     add('--obstacle', action='store_true', help='put an unmapped box on each planned path')
+    add('--attach', action='store_true', help='drive a gazebo.launch.py that runs on the same map')
     add('--logs', type=Path, help="a folder in which to keep the stack's parameters and logs")
     return parser
 
@@ -61,6 +63,8 @@ def answered(output, cases):
 
 
 def venue_for(options, start, folder):
+    if options.attach:
+        return Gazebo()
     if stock_file() is None:
         sys.exit("Install nav2_bringup, or name Nav2's parameter file in NAV2_PARAMS.")
     namespace = f'benchmark_{os.getpid()}'
@@ -82,6 +86,8 @@ def drive(options, cases, folder):
 
 def main():
     options = parser().parse_args()
+    if options.attach and options.mode != 'waypoints':
+        sys.exit('With --attach, give the mode to the launch file.')
     cases = chosen(options)
     options.output.touch()
     done = {each['id'] for each in answered(options.output, cases)}

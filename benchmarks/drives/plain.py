@@ -12,10 +12,10 @@ from system.rig.waiting import result_of, wait_for
 class PlainDriver:
     def __init__(self, node):
         self._client = ActionClient(node, NavigateThroughPoses, 'navigate_through_poses')
+        self._handle = self._result = None
         wait_for(self._client.server_is_ready, 'navigate_through_poses')
 
-    def drive(self, route, seconds):
-        """The state and cause in which the goal ends."""
+    def send(self, route):
         header = Header(frame_id='map')
         poses = [
             PoseStamped(
@@ -28,14 +28,18 @@ class PlainDriver:
             goal.poses.header, goal.poses.goals = header, poses
         else:
             goal.poses = poses
-        handle = result_of(self._client.send_goal_async(goal), 'Nav2 to answer')
-        if not handle.accepted:
-            return 'failed', 'Nav2 refused'
-        try:
-            response = result_of(handle.get_result_async(), 'Nav2 to finish', seconds)
-        except TimeoutError:
-            result_of(handle.cancel_goal_async(), 'Nav2 to cancel')
-            return 'timeout', None
+        self._handle = result_of(self._client.send_goal_async(goal), 'Nav2 to answer')
+        self._result = self._handle.get_result_async() if self._handle.accepted else None
+
+    def outcome(self, seconds):
+        """Wait for the goal's end, and give it as a status."""
+        if self._result is None:
+            return {'state': 'failed', 'cause': 'Nav2 refused'}
+        response = result_of(self._result, 'Nav2 to finish', seconds)
         if response.status == GoalStatus.STATUS_SUCCEEDED:
-            return 'arrived', None
-        return 'failed', f'Nav2 gave up with error {getattr(response.result, "error_code", 0)}'
+            return {'state': 'arrived', 'cause': None}
+        code = getattr(response.result, 'error_code', 0)
+        return {'state': 'failed', 'cause': f'Nav2 gave up with error {code}'}
+
+    def cancel(self):
+        result_of(self._handle.cancel_goal_async(), 'Nav2 to cancel')

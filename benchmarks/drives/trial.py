@@ -5,6 +5,8 @@ A venue has `user`, `reset(start)`, `wait_until_still()`, and a `robot` with `he
 """
 
 import time
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from system.rig.track import length_of
@@ -27,20 +29,25 @@ def drive_case(venue, world, case, *, plain=None, obstacle=False):
     route, planned, box = None, np.array([[x, y]]), None
     if state in ('accepted', 'driving'):
         outcome, (route, planned) = 'move', user.plan(standing['id'])
-        if obstacle and (box := obstacle_on(planned, route, world)):
-            robot.add_obstacle(box)
-        if plain:
+        box = obstacle_on(planned, route, world) if obstacle else None
+        if plain or box:
             user.cancel()
             time.sleep(_CANCELLING_SECONDS)
             venue.wait_until_still()
+        if box:  # This can take Gazebo so long that a held drive would count as stuck.
+            robot.add_obstacle(box)
+            if not plain:
+                standing = _hear(user, case['utterances'])
     robot.held = False
     began = time.monotonic()
     if route:
-        patience = _PATIENCE + _PATIENCE_A_METRE * length_of(planned)
-        state, cause = plain.drive(route, patience) if plain else _end(user, standing, patience)
+        if plain:
+            plain.send(route)
+        ending = plain.outcome if plain else partial(user.outcome, standing['id'])
+        state, cause = _end(ending, robot, length_of(planned))
     seconds = time.monotonic() - began
     if state == 'timeout':
-        user.cancel()
+        (plain or user).cancel()
     venue.wait_until_still()
     track = robot.track
     return {
@@ -73,9 +80,11 @@ def _hear(user, utterances):
     return standing
 
 
-def _end(user, standing, seconds):
-    try:
-        status = user.outcome(standing['id'], seconds)
-    except TimeoutError:
-        return 'timeout', None
-    return status['state'], status['cause']
+def _end(outcome, robot, metres):
+    """The state and cause; "timeout" if it takes far too long, or goes to and fro without end."""
+    deadline = time.monotonic() + _PATIENCE + _PATIENCE_A_METRE * metres
+    while time.monotonic() < deadline and robot.track.length < 2 * metres + 10:
+        with suppress(TimeoutError):
+            status = outcome(seconds=2)
+            return status['state'], status['cause']
+    return 'timeout', None
