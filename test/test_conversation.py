@@ -229,3 +229,14 @@ def test_a_street_route_is_paused_resumed_and_added_to_under_way(town):
     ]
     conversation.hear('wait', pose)
     assert conversation.hear('carry on', Pose(100, 0, 0)).outcome == 'ask'
+
+
+NOISES = ('[BLANK_AUDIO]', 'the', 'a', 'huh', '', 'Thank you.', 'you', 'and', '(silence)', 'Bye.')
+
+
+@given(st.lists(st.sampled_from(NOISES), min_size=2, max_size=5))
+def test_noises_in_a_row_change_nothing(interpreter, noises):
+    conversation = Conversation(interpreter)
+    conversation.hear('go to the fridge', START)
+    answers = [conversation.hear(noise, START) for noise in noises]
+    assert {(answer.outcome, answer.reply) for answer in answers} == {('stay', '')}

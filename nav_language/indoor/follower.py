@@ -87,7 +87,8 @@ class FloorFollower:
             waiting = replace(earlier or Directions(pose), fragment=text)
             if said or (len(words) > 2 and set(acts) != {'more'}):
                 return Answer('ask', 'Where to?', directions=waiting)
-            return Answer('stay', directions=waiting)
+            # A recogniser makes a lone "the" out of noise, which must not bend the next words.
+            return Answer('stay', directions=waiting if 'more' in acts else earlier)
         plan: _Plan | None = earlier.content if earlier else None
         if plan and _only_urges_on(said):
             return Answer('stay', signal='resume')

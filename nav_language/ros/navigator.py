@@ -27,6 +27,7 @@ from nav_language.ros.speech import Ears
 from nav_language.world import Pose
 
 TICK_SECONDS = 0.05
+_FIRST_POSE_SECONDS = 5.0
 
 
 class Navigator:
@@ -51,7 +52,7 @@ class Navigator:
         self._searcher = ThreadPoolExecutor(1)
         limits = Limits(settings.arrival_tolerance, settings.stall_timeout)
         self._driver = Driver(mover, limits, self._searcher.submit)
-        self._is_active = False
+        self._is_active, self._configured_at = False, time.monotonic()
         self._token: str | None = None
         self._reported: str | None = None
         self._silent_ticks = 0
@@ -89,7 +90,9 @@ class Navigator:
         try:
             self._driver.tick(self._locate(), self._node.get_clock().now().nanoseconds / 1e9)
         except NavLanguageError as error:
-            self._driver.fail(str(error))
+            # A node that has only just started may not have heard TF yet.
+            if self._mover.busy or time.monotonic() > self._configured_at + _FIRST_POSE_SECONDS:
+                self._driver.fail(str(error))
         self._report()
 
     def _on_timer(self) -> None:
