@@ -114,7 +114,9 @@ def main():
         if len(case['utterances']) == 1
         and interpreter.interpret(case['utterances'][0], world.pose(case['start'])).route
     ]
-    layout = Layout(options.map.resolve(), cases[0]['start'], f'benchmark_{os.getpid()}')
+    layout = Layout(
+        options.map.resolve(), cases[0]['start'], f'benchmark_{os.getpid()}', tree_period=10
+    )
     with tempfile.TemporaryDirectory() as folder, Stack(layout, Path(folder)) as stack:
         if options.flood:
             flood(Trial(stack), cases, options.flood)

@@ -240,3 +240,16 @@ def test_noises_in_a_row_change_nothing(interpreter, noises):
     conversation.hear('go to the fridge', START)
     answers = [conversation.hear(noise, START) for noise in noises]
     assert {(answer.outcome, answer.reply) for answer in answers} == {('stay', '')}
+
+
+@pytest.mark.parametrize(
+    'text',
+    [
+        'Do a figure of eight round the table and the sofa',
+        'go round the table and the sofa in a figure eight',
+    ],
+)
+def test_a_figure_of_eight_goes_once_each_way(interpreter, text):
+    description = follow(interpreter, [text], START).route.description
+    assert description == 'Once anticlockwise round the table, then once clockwise round the sofa'
+    assert follow(interpreter, ['do a figure of eight round the sofa'], START).outcome == 'ask'

@@ -8,6 +8,8 @@ pytest.importorskip('rclpy')
 
 from action_msgs.srv import CancelGoal
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 from rclpy.lifecycle import TransitionCallbackReturn
 from rclpy.parameter import Parameter
 from robots import Robot
@@ -93,6 +95,20 @@ def test_a_lifecycle_manager_can_configure_pause_and_clean_up(robot):
     robot.wait_until_ready()
     robot.say('turn left')
     robot.wait_for_state('asking')
+
+
+def test_a_transition_that_is_not_open_does_not_end_the_node(robot):
+    robot.add(EmbeddedNavigatorNode)
+    with robot.process('interpreter', heartbeat_timeout=20):
+        robot.wait_until_ready()
+        client = robot.user.create_client(ChangeState, 'nav_language_interpreter/change_state')
+        robot.wait(client.service_is_ready)
+        client.call_async(
+            ChangeState.Request(transition=Transition(id=Transition.TRANSITION_CONFIGURE))
+        )
+        robot.watch(8)
+        robot.say('turn left')
+        robot.wait_for_state('arrived')
 
 
 def test_an_inactive_navigator_drives_nothing_then_or_later(robot):

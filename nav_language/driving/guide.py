@@ -93,8 +93,8 @@ class Guide:
         if self._sent and not self._mover.busy:
             if self._has_arrived(pose):
                 return True
-            self._sent = []
-        if self._sent and self._runs_into_something(pose.point):
+            self._sent, self._plan = [], None
+        if self._plan is not None and self._is_obstructed(self._plan, pose.point):
             self._halt()  # A new goal is planned at once, and one under way only seconds later.
         if self._sent or not self._mover.busy:
             self._send()
@@ -153,7 +153,9 @@ class Guide:
         gaps = np.hypot(*(course.at(np.array(self._ends)) - plan[-1]).T)
         if gaps.min() > _SAME_END:
             return  # Some other program asked the planner.
-        last, self._plan = self._ends[int(gaps.argmin())], plan
+        last = self._ends[int(gaps.argmin())]
+        # A planner that has just chosen to cross such cells would choose them again.
+        self._plan = None if self._is_obstructed(plan, point) else plan
         if not course.pinned:
             leg = replace(course.legs[-1], path=np.vstack([plan, self._end.point]))
             self._adopt(replace(course, legs=(leg,)), math.inf)
@@ -192,10 +194,8 @@ class Guide:
             self._adopt(course, SPACINGS[min(holdup.tries, len(SPACINGS) - 1)])
             self._held = False
 
-    def _runs_into_something(self, point: Floats) -> bool:
-        if self._plan is None:
-            return False
-        near = self._plan[np.hypot(*(self._plan - point).T).argmin() :]
+    def _is_obstructed(self, plan: Floats, point: Floats) -> bool:
+        near = plan[np.hypot(*(plan - point).T).argmin() :]
         ahead = first_metres(near, _LOOKOUT)[_A_REAL_OBSTACLE:]
         return bool(blocked(self._mover.costmap, ahead).sum() >= _A_REAL_OBSTACLE)
 

@@ -36,6 +36,7 @@ _INVITING = {'why', 'if', 'whether'}
 _PLAIN_MOVES = {'go', 'going', 'use', 'using', 'enter', 'entering', 'cut', 'cutting', 'through'}
 _ORDINALS = ('second', 'third', 'fourth', 'fifth', 'sixth')
 _CALLING_IN = re.compile(r'\b(?:swing|stop|drop|call|pop) (?:by|in)\b')
+_FIGURE_OF_EIGHT = re.compile(r'\bfigures? (?:of )?(?:eight|8)s?\b')
 _ON_THE_WAY = re.compile(r'\b(?:(?:on|along) (?:the|your) way(?! back| to)|en route)\b')
 _NOT_THE_ONE = r'\b(?:not|isnt) (?:the \w+ )?(?:thats )?(?:in|by|near|at|beside|next to) (?:the )?'
 _RESERVATION = re.compile(
@@ -59,6 +60,8 @@ def overruled(steps: Sequence[Step], words: Sequence[str]) -> tuple[Step, ...]:
     reordered = not _ORDERING.isdisjoint(words)
     kept, text = [], ' '.join(words)
     steps = [_with_negated_anchors(step, text) for step in steps]
+    if figure := _FIGURE_OF_EIGHT.search(text):
+        steps = _as_figure_of_eight(steps, figure[0])
     if sum(step.act in MOTIONS for step in steps) == 1 and _ON_THE_WAY.search(text):
         steps = [replace(step, timing=EARLIER) if step.act in MOTIONS else step for step in steps]
     for step, following in zip(steps, (*steps[1:], Step('')), strict=False):
@@ -71,6 +74,21 @@ def overruled(steps: Sequence[Step], words: Sequence[str]) -> tuple[Step, ...]:
         elif settled := _overruled(step, reordered):
             kept.append(settled)
     return tuple(kept)
+
+
+def _as_figure_of_eight(steps: list[Step], said: str) -> list[Step]:
+    """Once round each of two things, in opposite senses; the "eight" is no count."""
+    loops = [step for step in steps if step.act in ('circle', 'between') or said in step.said]
+    places = [words for step in loops for words in step.all('place')]
+    counts = {words for step in loops for words in step.all('count')} - {('eight',), ('8',)}
+    shape = [Step('cannot', said=said)]
+    if len(places) == 2 and places[0] != places[1] and not (counts or _is_negated(loops[0].lead)):
+        shape = [
+            Step('circle', (('place', place), ('dir', (sense,))), loops[0].timing, said)
+            for place, sense in zip(places, ('left', 'right'), strict=True)
+        ]
+    position = steps.index(loops[0]) if loops else 0
+    return [*steps[:position], *shape, *(step for step in steps[position:] if step not in loops)]
 
 
 def _with_negated_anchors(step: Step, text: str) -> Step:

@@ -49,7 +49,13 @@ def _spin(module: str, name: str) -> None:
     executor.add_node(node)
     try:
         while not ending.is_set():
-            executor.spin_once(timeout_sec=0.2)
+            try:
+                executor.spin_once(timeout_sec=0.2)
+            except RuntimeError as error:
+                # rclpy raises when a lifecycle manager asks for a transition that has been made.
+                if 'transition' not in str(error):
+                    raise
+                node.get_logger().error('Refused a lifecycle transition; is autostart still true?')
     finally:
         deadline = time.monotonic() + _WIND_DOWN_SECONDS
         while not node.wind_down() and time.monotonic() < deadline:

@@ -25,8 +25,7 @@ def write_parameters(path, layout, servers, mask_file):
         return tree.setdefault(node, {}).setdefault('ros__parameters', {})
 
     # On a busy machine the stock timeout of 20 ms aborts goals at random, and bonds break.
-    # Ticking the tree at the stock 100 Hz, with feedback each time, doubles a stack's cost.
-    of('bt_navigator').update(default_server_timeout=1000, bt_loop_duration=50)
+    of('bt_navigator').update(default_server_timeout=1000, bt_loop_duration=layout.tree_period)
     of('lifecycle_manager').update(autostart=True, node_names=list(servers), bond_timeout=0.0)
     for server in servers:
         of(server)['bond_heartbeat_period'] = 0.0
