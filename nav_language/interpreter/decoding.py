@@ -53,6 +53,12 @@ def corridor(graph: StreetGraph, window: Indices, route: Sequence[int] | Indices
     return np.isin(window, poses) | np.isin(graph.place[window], pivots)
 
 
+def ends_near(scene: Scene, end: int) -> Flags:
+    """The poses of the window that count as the same place as a graph pose."""
+    points = scene.graph.points
+    return np.hypot(*(points[scene.window] - points[end]).T) < SAME_PLACE
+
+
 def landmarks_along(
     scene: Scene, decoded: Decoded, landmarks: Sequence[Landmark]
 ) -> dict[int, Landmark]:
@@ -100,7 +106,7 @@ def _route_to(scene: Scene, lattice: Lattice, end: int) -> Decoded:
         while poses[-1] != target:
             poses.append(int(graph.ahead[poses[-1]]))
         positions.append(len(poses) - 1)
-    at_end = np.hypot(*(graph.points[window] - graph.points[poses[-1]]).T) < SAME_PLACE
+    at_end = ends_near(scene, poses[-1])
     kept = corridor(graph, window, poses) | at_end
     log_weight = lattice.within(kept).log_weight_ending(at_end[kept].astype(float))
     return Decoded(poses, positions, min(1.0, math.exp(log_weight - lattice.log_weight)))

@@ -120,7 +120,13 @@ class StreetFollower:
                 raise TypeError('expected a street map')
             elif 'other' in reading.tags:
                 route, grounder.doubts = follow_streets(
-                    self._world, graph, framed(tokens), scores.lattice, start, reach
+                    self._world,
+                    graph,
+                    framed(tokens),
+                    scores.lattice,
+                    start,
+                    reach,
+                    0 if always_move else self._min_confidence,
                 )
                 grounder.doubt_unchecked(reading)
             else:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nav_language.interpreter.confidence import confidence_in, doubted_words
 from nav_language.interpreter.decoding import decode, landmarks_along
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import COUNTED_WALKS, WALKS
@@ -17,7 +18,13 @@ _MOST_WORK = 400_000  # Poses times words, past which a wider search would take 
 
 
 def follow_streets(
-    world: World, graph: StreetGraph, tokens: list[Token], scores: Floats, start: Pose, reach: float
+    world: World,
+    graph: StreetGraph,
+    tokens: list[Token],
+    scores: Floats,
+    start: Pose,
+    reach: float,
+    min_confidence: float,
 ) -> tuple[Route, list[str]]:
     """The likeliest route for the reader's scores, and reasons to doubt it.
 
@@ -35,7 +42,8 @@ def follow_streets(
         reach = min(2 * reach, widest)
     decoded = decode(scene, lattice)
     landmarks = landmarks_along(scene, decoded, world.landmarks)
-    route = street_route(world, graph, start, decoded.poses, landmarks, decoded.probability)
+    confidence = confidence_in(scene, lattice, decoded)
+    route = street_route(world, graph, start, decoded.poses, landmarks, confidence)
     short = lattice.falls_short(COUNTED_WALKS)
     doubts = ['The streets on my map do not go on that far.'] if short else []
     # The lattice knows bands of distance only, so check it against those that were said.
@@ -43,4 +51,6 @@ def follow_streets(
     for said in distances_in(tokens):
         if not np.isclose(lengths, said, rtol=0.2, atol=10).any():
             doubts.append(f'My route has no stretch of {wording.metres(said)}.')
+    if confidence < min_confidence and not doubts:
+        doubts.append(f'I am not sure about "{doubted_words(scene, lattice, decoded)}".')
     return route, doubts

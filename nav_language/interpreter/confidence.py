@@ -1,0 +1,42 @@
+"""How far to trust a route from the lattice, and which words it is least sure of."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from nav_language.interpreter.decoding import Decoded, corridor, ends_near
+from nav_language.interpreter.lattice import Lattice
+from nav_language.interpreter.reader import CLOSING, OPENING
+from nav_language.interpreter.scene import Scene
+from nav_language.language.words import PUNCTUATION
+
+# A logistic regression on the shipped model's answers to map2seq's validation split.
+_FOR_THE_ROUTE, _FOR_ITS_END, _BIAS = 0.217, 0.601, -0.214
+_NEVER_CERTAIN = 1e-3
+_WORDS_AROUND = 6
+_BREAKS = {*PUNCTUATION, 'then'}
+
+
+def confidence_in(scene: Scene, lattice: Lattice, decoded: Decoded) -> float:
+    """The probability that the route ends where was meant."""
+    shares = [decoded.probability, lattice.beliefs[-1] @ ends_near(scene, decoded.poses[-1])]
+    route, end = logit(np.clip(shares, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN))
+    return float(expit(_FOR_THE_ROUTE * route + _FOR_ITS_END * end + _BIAS))
+
+
+def doubted_words(scene: Scene, lattice: Lattice, decoded: Decoded) -> str:
+    """The clause in which most weight leaves the route or, if it stays on it, the last one."""
+    _, visits = lattice.expectations(np.ones(len(scene.window)))
+    on_it = visits @ corridor(scene.graph, scene.window, decoded.poses)
+    losses = -np.diff(on_it, prepend=1)
+    if 1 - on_it[-1] < (1 - visits[-1] @ ends_near(scene, decoded.poses[-1])) / 2:
+        losses[-1] = 1
+    words = [token.said for token in scene.tokens[len(OPENING) : -len(CLOSING)]]
+    spoken = np.flatnonzero([word not in _BREAKS for word in words])
+    if not len(spoken):
+        return ''
+    first = last = middle = int(spoken[np.abs(spoken + len(OPENING) - losses.argmax()).argmin()])
+    while first > max(middle - _WORDS_AROUND, 0) and words[first - 1] not in _BREAKS:
+        first -= 1
+    while last < min(middle + _WORDS_AROUND, len(words) - 1) and words[last + 1] not in _BREAKS:
+        last += 1
+    return ' '.join(words[first : last + 1])
