@@ -42,6 +42,7 @@ def parser():
     add('--mode', choices=('waypoints', 'actions'), default='waypoints')
     add('--obstacle', action='store_true', help='put an unmapped box on each planned path')
     add('--attach', action='store_true', help='drive a gazebo.launch.py that runs on the same map')
+    add('--stock-timing', action='store_true', help="keep the behaviour tree's tick and timeout")
     add('--logs', type=Path, help="a folder in which to keep the stack's parameters and logs")
     return parser
 
@@ -68,7 +69,13 @@ def venue_for(options, start, folder):
     if stock_file() is None:
         sys.exit("Install nav2_bringup, or name Nav2's parameter file in NAV2_PARAMS.")
     namespace = f'benchmark_{os.getpid()}'
-    layout = Layout(options.map.resolve(), start, namespace, parameters={'mode': options.mode})
+    layout = Layout(
+        options.map.resolve(),
+        start,
+        namespace,
+        stock_timing=options.stock_timing,
+        parameters={'mode': options.mode},
+    )
     return Stack(layout, folder.resolve())
 
 

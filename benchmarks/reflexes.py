@@ -115,7 +115,7 @@ def main():
         and interpreter.interpret(case['utterances'][0], world.pose(case['start'])).route
     ]
     layout = Layout(
-        options.map.resolve(), cases[0]['start'], f'benchmark_{os.getpid()}', tree_period=10
+        options.map.resolve(), cases[0]['start'], f'benchmark_{os.getpid()}', stock_timing=True
     )
     with tempfile.TemporaryDirectory() as folder, Stack(layout, Path(folder)) as stack:
         if options.flood:

@@ -85,7 +85,11 @@ class System:
             (navigator, 'Ears', ears),
             (link, 'Canceller', Canceller),
             (nav2_mover, 'Canceller', Canceller),
-            (nav2_mover, 'Nav2View', lambda *_: SimpleNamespace(plan=None, costmap=None)),
+            (
+                nav2_mover,
+                'Nav2View',
+                lambda *_: SimpleNamespace(plan=None, costmap=None, is_navigating=False),
+            ),
         ):
             patch.setattr(module, name, stand_in)
         self.nodes = Node(self.network), Node(self.network)

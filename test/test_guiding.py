@@ -41,7 +41,7 @@ class Robot(EmbeddedRobot):
 
     def __init__(self, grid, pose=START):
         super().__init__(pose, None)
-        self.goals, self.cancels = [], 0
+        self.goals = []
         self.see(grid)
 
     def see(self, grid):
@@ -171,6 +171,29 @@ def test_a_goal_behind_a_wall_is_not_reached():
     route = route_for(RUGGED, 'go to the dock')
     robot = Robot(hall_with((10.3, 0, 10.35, 8)))
     assert simulate(robot, route)[0].cause == 'something stands between me and the goal'
+
+
+@pytest.mark.parametrize(('drops', 'state'), [(3, 'arrived'), (9, 'failed')])
+def test_a_goal_that_is_dropped_for_no_reason_is_sent_again_a_few_times(drops, state):
+    class Busy(Robot):
+        def travel(self, poses):
+            super().travel(poses)
+            if len(self.goals) <= drops:
+                self.cancel()
+                self.failure, self.may_retry = 'Nav2 gave up', True
+
+    robot = Busy(RUGGED.world.ground)
+    assert simulate(robot, route_for(RUGGED, 'go to the dock'))[0].state == state
+    assert len(robot.goals) == 4
+
+
+def test_a_robot_that_is_far_off_its_route_is_stopped():
+    robot = Robot(TABLES.world.ground)
+    driver = Driver(robot)
+    driver.start(motions_of(route_for(TABLES, 'go twice round the table')))
+    for pose in (START, Pose(0.5, 7.5, 0)):
+        driver.tick(pose, 0)
+    assert (driver.progress.cause, robot.busy) == ('I have come off the route', False)
 
 
 def test_a_stall_is_reported():

@@ -69,7 +69,7 @@ class Canceller:
 def mover(client, monkeypatch):
     monkeypatch.setattr(nav2_mover, 'Canceller', Canceller)
     for part in ('Nav2View', 'Footprint'):
-        monkeypatch.setattr(nav2_mover, part, lambda *_: None)
+        monkeypatch.setattr(nav2_mover, part, lambda *_: SimpleNamespace(is_navigating=False))
     action = SimpleNamespace(Goal=lambda **fields: SimpleNamespace(poses=[], **fields))
     actions = SimpleNamespace(NavigateThroughPoses=action, BackUp=action, DriveOnHeading=action)
     clients = nav2_mover.Clients(actions, client, client, client, client)
@@ -143,7 +143,16 @@ def test_a_result_without_an_error_code_is_read_as_on_humble(mover, client):
     client.sent[0].result.set_result(
         SimpleNamespace(status=GoalStatus.STATUS_ABORTED, result=object())
     )
-    assert mover.failure == 'Nav2 gave up'
+    assert (mover.failure, mover.may_retry) == ('Nav2 gave up', False)
+
+
+def test_a_dropped_goal_may_be_retried_unless_another_program_took_over(mover, client):
+    mover.travel(GOAL)
+    client.sent[0].accept()
+    client.sent[0].end(GoalStatus.STATUS_ABORTED)
+    assert mover.may_retry
+    mover._view.is_navigating = True
+    assert (mover.failure, mover.may_retry) == ('another program has given Nav2 a goal', False)
 
 
 def test_backing_up_is_given_time_for_its_distance(mover, client):

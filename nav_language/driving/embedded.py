@@ -36,6 +36,7 @@ class EmbeddedRobot:
     def __init__(self, pose: Pose, planner: GridPlanner | None, speed: float = 0.5) -> None:
         self.pose = pose
         self.failure: str | None = None
+        self.may_retry = False
         self.plan: Floats | None = None
         self.costmap: OccupancyGrid | None = None
         self.radius = planner.radius if planner else DEFAULT_RADIUS

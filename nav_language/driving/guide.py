@@ -23,6 +23,7 @@ _SAME_END, _SAME_START = 1.0, 1.5
 _HEADWAY = 0.25
 _SLOWEST = 0.1
 _PATIENCE, _BETWEEN_TRIES = 10.0, 1.0
+_MOST_RETRIES, _BEFORE_A_RETRY = 3, 0.2
 _LOOKOUT, _A_REAL_OBSTACLE = 2.5, 3
 
 
@@ -68,6 +69,8 @@ class Guide:
         self._plan: Floats | None = None
         self._holdup: _Holdup | None = None
         self._held = False
+        self._failed_at: float | None = None
+        self._retried_at: list[float] = []
         self._search: Future[Course] | None = None
         self._best, self._worst, self._best_time = math.inf, 0.0, 0.0
         self._adopt(course, SPACINGS[0])
@@ -91,7 +94,10 @@ class Guide:
         if self._held:
             return False
         if self._sent and not self._mover.busy:
-            if self._has_arrived(pose):
+            if self._mover.failure:
+                if not self._retries(now):
+                    return False
+            elif self._has_arrived(pose):
                 return True
             self._sent, self._plan = [], None
         if self._plan is not None and self._is_obstructed(self._plan, pose.point):
@@ -116,6 +122,8 @@ class Guide:
         self._along = float(places[gaps.argmin()])
         if not course.pinned:
             return
+        if gaps.min() > course.leeway + _SAME_END:
+            raise DriveError('I have come off the route')
         if zone := course.trespass(np.array([last, point]), share=0.5):
             raise DriveError(f'I came too close to {wording.the(zone.place)}')
         if not self._astray or math.dist(self._astray[-1], point) > FINE:
@@ -217,10 +225,26 @@ class Guide:
         ]
         self._mover.travel([*poses[:-1], self._end] if places[-1] == course.length else poses)
 
+    def _retries(self, now: float) -> bool:
+        """Whether to send the goal again now: a busy Nav2 drops one when its own servers are slow.
+
+        Raises:
+            DriveError: The failure stands.
+        """
+        mover = self._mover
+        ahead = self._course.line(self._along, self._along + _LOOKOUT)
+        is_clear = mover.costmap is not None and not self._is_obstructed(ahead, ahead[0])
+        recent = [each for each in self._retried_at if self._driven < each + _SAME_START]
+        if not (is_clear and mover.may_retry and len(recent) < _MOST_RETRIES):
+            raise DriveError(self._explained(str(mover.failure)))
+        self._failed_at = now if self._failed_at is None else self._failed_at
+        if now - self._failed_at < _BEFORE_A_RETRY:
+            return False
+        self._failed_at, self._retried_at = None, [*recent, self._driven]
+        return True
+
     def _has_arrived(self, pose: Pose) -> bool:
         """False if the mover only came to the end of a part, and can be sent on."""
-        if self._mover.failure:
-            raise DriveError(self._explained(self._mover.failure))
         gap, tolerance = pose.distance_to(self._end), self._limits.arrival_tolerance
         at_the_end = self.remaining <= tolerance + _ON_THE_PATH or not self._course.pinned
         was_whole = self._ends == [self._course.length]

@@ -23,6 +23,10 @@ class Mover(Protocol):
         """Why the last job failed, as a clause to speak."""
 
     @property
+    def may_retry(self) -> bool:
+        """Whether the last job failed for no reason, and nobody else has taken the robot over."""
+
+    @property
     def plan(self) -> Floats | None:
         """The path that it planned last; every replanning gives a new object."""
 

@@ -27,7 +27,7 @@ from nav_language.world.geometry import Floats
 _ANSWER_SECONDS = 5.0
 _SILENT_SECONDS = 2.5
 _SLOWEST_SPIN = 0.2
-_NOT_RUNNING = 'Nav2 is not running'
+_NOT_RUNNING, _GAVE_UP = 'Nav2 is not running', 'Nav2 gave up'
 _CAUSES = {
     code: cause
     for codes, cause in (
@@ -70,7 +70,8 @@ class Nav2Mover:
     """See `driving.Mover`. It calls `on_news` when a goal has ended."""
 
     def __init__(self, node: Node, clients: Clients, settings: NavigatorSettings) -> None:
-        self.failure: str | None = None
+        self._failure: str | None = None
+        self._tells_causes = False
         self.on_news: Callable[[], None] = lambda: None
         self._clients, self._actions, self._settings = clients, clients.actions, settings
         self._view = Nav2View(node, settings.map_frame)
@@ -92,6 +93,15 @@ class Nav2Mover:
                     )  # It would follow its last path to the end.
                 self._close(goal, 'Nav2 stopped answering')
         return bool(self._open) or self._canceller.busy
+
+    @property
+    def failure(self) -> str | None:
+        taken_over = self._failure == _GAVE_UP and self._view.is_navigating
+        return 'another program has given Nav2 a goal' if taken_over else self._failure
+
+    @property
+    def may_retry(self) -> bool:
+        return self._tells_causes and self.failure == _GAVE_UP
 
     @property
     def plan(self) -> Floats | None:
@@ -142,10 +152,10 @@ class Nav2Mover:
             self._cancel(goal)
 
     def _send(self, client: Any, request: Any) -> None:
-        self.failure = None
+        self._failure = None
         if not client.server_is_ready():
             self.cancel()
-            self.failure = _NOT_RUNNING
+            self._failure = _NOT_RUNNING
             return
         if not self._open:
             self._feedback_at = None
@@ -179,8 +189,9 @@ class Nav2Mover:
             goal.deadline = math.inf
 
     def _on_result(self, goal: _Goal, response: Any) -> None:
-        code = getattr(response.result, 'error_code', 0)  # Humble has none.
-        unexplained = f'Nav2 gave up with error {code}' if code else 'Nav2 gave up'
+        self._tells_causes = hasattr(response.result, 'error_code')  # Humble does not.
+        code = response.result.error_code if self._tells_causes else 0
+        unexplained = f'{_GAVE_UP} with error {code}' if code else _GAVE_UP
         causes = {
             GoalStatus.STATUS_SUCCEEDED: None,
             GoalStatus.STATUS_CANCELED: 'another program cancelled the drive',
@@ -199,7 +210,7 @@ class Nav2Mover:
         if goal in self._open:
             self._open.remove(goal)
         if goal is self._wanted:
-            self.failure = failure
+            self._failure = failure
             self.cancel()
 
 

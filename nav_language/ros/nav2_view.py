@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav_msgs import msg as navigation
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
@@ -14,6 +15,8 @@ from nav_language.world import OccupancyGrid
 from nav_language.world.geometry import Floats
 
 _COSTMAP = 'global_costmap/costmap'
+_GOALS = 'navigate_through_poses/_action/status'
+_UNDER_WAY = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
 
 
 class Nav2View:
@@ -23,11 +26,24 @@ class Nav2View:
         self.plan: Floats | None = None
         self.costmap: OccupancyGrid | None = None
         self._frame = frame
+        self._goals = b''
+        node.create_subscription(GoalStatusArray, _GOALS, self._on_goals, LATCHED, raw=True)
         self._reader = ThreadPoolExecutor(1)
         update = require('map_msgs.msg', 'install ros-$ROS_DISTRO-map-msgs').OccupancyGridUpdate
         node.create_subscription(navigation.Path, 'plan', self._on_plan, 1, raw=True)
         node.create_subscription(navigation.OccupancyGrid, _COSTMAP, self._on_costmap, LATCHED)
         node.create_subscription(update, f'{_COSTMAP}_updates', self._on_update, QUEUE)
+
+    @property
+    def is_navigating(self) -> bool:
+        """Whether any program's goal is under way. The list holds a quarter of an hour's goals."""
+        listed = (
+            deserialize_message(self._goals, GoalStatusArray).status_list if self._goals else []
+        )
+        return any(each.status in _UNDER_WAY for each in listed)
+
+    def _on_goals(self, serialised: bytes) -> None:
+        self._goals = serialised
 
     def _on_plan(self, serialised: bytes) -> None:
         """Unpacking a long plan takes tens of milliseconds, for which no stop may wait."""

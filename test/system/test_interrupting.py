@@ -64,3 +64,23 @@ def test_noise_changes_nothing(stack):
         stack.user.say(noise)
     assert arrival(stack, name).halts(shortest=1.0) == []
     assert len(stack.user.replies) == replies + 1
+
+
+def test_another_programs_goal_is_left_alone_until_somebody_says_stop(stack):
+    from nav2_msgs.action import NavigateThroughPoses
+    from rclpy.action import ActionClient
+    from std_msgs.msg import Header
+
+    from nav_language import Pose
+    from nav_language.ros.messages import stamped
+
+    client = ActionClient(stack.user.node, NavigateThroughPoses, 'navigate_through_poses')
+    wait_for(client.server_is_ready, 'Nav2')
+    name = set_off(stack)
+    goal = NavigateThroughPoses.Goal()
+    getattr(goal.poses, 'goals', goal.poses).append(stamped(Pose(8, 5, 0), Header(frame_id='map')))
+    client.send_goal_async(goal)
+    assert stack.user.outcome(name)['cause'] == 'another program has given Nav2 a goal'
+    wait_for(lambda: stack.robot.pose[1] > 2, "the other program's drive")
+    stack.user.say('stop')
+    assert metres_to_halt(stack) < PROMPTLY

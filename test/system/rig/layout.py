@@ -15,8 +15,8 @@ class Layout:
         keepout: Shapes for the mask of Nav2's KeepoutFilter.
         datum: The latitude and longitude of the map frame's origin. Nav2 then has no map.
         fixes: Publish the robot's position on `gps/fix`, and do not tell our nodes the datum.
-        tree_period: The behaviour tree's milliseconds a tick. The stock 10, with feedback each
-            time, doubles what a stack costs.
+        stock_timing: Keep the behaviour tree's own tick and timeout. The tick doubles what a stack
+            costs, and on a busy machine the timeout aborts goals at random.
         parameters: More parameters for our nodes.
     """
 
@@ -28,7 +28,7 @@ class Layout:
     keepout: tuple = ()
     datum: tuple | None = None
     fixes: bool = False
-    tree_period: int = 50
+    stock_timing: bool = False
     parameters: dict = field(default_factory=dict)
 
     def topic(self, name):

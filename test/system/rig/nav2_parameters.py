@@ -24,8 +24,9 @@ def write_parameters(path, layout, servers, mask_file):
     def of(node):
         return tree.setdefault(node, {}).setdefault('ros__parameters', {})
 
-    # On a busy machine the stock timeout of 20 ms aborts goals at random, and bonds break.
-    of('bt_navigator').update(default_server_timeout=1000, bt_loop_duration=layout.tree_period)
+    if not layout.stock_timing:
+        of('bt_navigator').update(default_server_timeout=1000, bt_loop_duration=50)
+    # Bonds break on a busy machine.
     of('lifecycle_manager').update(autostart=True, node_names=list(servers), bond_timeout=0.0)
     for server in servers:
         of(server)['bond_heartbeat_period'] = 0.0
