@@ -4,15 +4,14 @@ import math
 
 import numpy as np
 import pytest
+from cities import ROAD, load_city
 from hypothesis import given
 from hypothesis import strategies as st
-from places import DATUM
 
-from nav_language import FileError, Interpreter, Pose, load_world
-from nav_language.world.projection import Projection
+from nav_language import FileError, Interpreter, Pose
 from nav_language.world.walls import Walls
 
-ROAD = {'highway': 'residential'}
+PRIVATE = ROAD | {'access': 'private'}
 START = Pose(0, 0, 0)
 CAFE = {(300, 8): {'name': 'Velvet Bean', 'amenity': 'cafe'}}
 TO_THE_CAFE = 'take me to Velvet Bean'
@@ -24,24 +23,9 @@ def drive(tmp_path):
     """Follow directions among ways, each a list of points with its tags, and tagged points."""
 
     def follow(text, ways, nodes=None, start=START):
-        nodes = {point: {} for line, _ in ways for point in line} | CAFE | (nodes or {})
-        ids = {point: number for number, point in enumerate(nodes, 1)}
-        degrees = Projection(*DATUM).to_degrees(list(nodes))
-        xml = [
-            f'<node id="{ids[point]}" lat="{lat:.7f}" lon="{lon:.7f}">{tagged(nodes[point])}</node>'
-            for point, (lat, lon) in zip(nodes, degrees, strict=True)
-        ]
-        for number, (line, tags) in enumerate(ways, 1):
-            references = ''.join(f'<nd ref="{ids[point]}"/>' for point in line)
-            xml.append(f'<way id="{number}">{references}{tagged(tags)}</way>')
-        (tmp_path / 'map.osm').write_text(f'<osm version="0.6">{"".join(xml)}</osm>')
-        return Interpreter(load_world(tmp_path / 'map.osm', datum=DATUM)).interpret(text, start)
+        return Interpreter(load_city(tmp_path, ways, CAFE | (nodes or {}))).interpret(text, start)
 
     return follow
-
-
-def tagged(tags):
-    return ''.join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
 
 
 def street(middle=ROAD):
@@ -115,7 +99,7 @@ def test_what_bars_only_others_is_driven(drive, way, node):
 )
 def test_directions_along_a_forbidden_way_get_no_substitute(drive, text):
     assert path_of(drive(text, [*street(), WAY_ROUND]))[-1, 0] > 240
-    assert_refused(drive(text, [*street({'highway': 'steps'}), WAY_ROUND]), 'steps')
+    assert_refused(drive(text, [*street(PRIVATE), WAY_ROUND]), 'private')
 
 
 def test_a_robot_that_faces_steps_is_not_sent_another_way(drive):
@@ -127,13 +111,13 @@ def test_a_robot_that_faces_steps_is_not_sent_another_way(drive):
 def test_forbidden_turnings_are_counted_but_not_taken(drive):
     ways = [
         *street(),
-        ([(100, 0), (100, 100)], {'highway': 'steps'}),
+        ([(100, 0), (100, 100)], PRIVATE),
         ([(200, 0), (200, 100)], ROAD),
     ]
     text = 'Take the {} left.'
     assert path_of(drive(text.format('second'), ways))[-1] == pytest.approx([200, 0], abs=12)
-    assert_refused(drive(text.format('first'), ways), 'steps')
-    assert_refused(drive('turn left', ways), 'steps')
+    assert_refused(drive(text.format('first'), ways), 'private')
+    assert_refused(drive('turn left', ways), 'private')
 
 
 @pytest.mark.parametrize('text', ['turn left', 'Take the first left.'])

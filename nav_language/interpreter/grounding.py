@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.interpreter.steps import Reading, Step
 from nav_language.interpreter.tags import DRIVES, PLACE_KINDS, TURNS
 from nav_language.language.names import NameIndex
@@ -20,6 +21,7 @@ _SIDES: dict[str, Side] = {'pass_left': 'left', 'pass_right': 'right'}
 _NEAR = 100.0
 _CLEARLY_NEARER = 1.5
 _MOST_TURNS = 3
+_STOPS = {'bus stop', 'tram stop', 'subway entrance', 'platform'}
 
 
 @dataclass
@@ -78,7 +80,15 @@ class Grounder:
         if not token.landmarks:  # On streets, only what is close by has been linked so far.
             first, *rest = self.names.link(tokenize(token.said)) or [token]
             token = token if rest else first
+        if is_cue(token.said):
+            raise NoRouteError(_unknown(token))
         exact = token.landmarks if token.link != Link.PART_OF_NAME else ()
+        if token.link == Link.CATEGORY:
+            exact = self.names.of_kind(token.said) or exact
+        elif (
+            token.link == Link.STREET
+        ):  # Perhaps by one word only, as "hotel" is in a street's name.
+            exact = self.names.called(token.said) or self.names.of_kind(token.said) or exact
         indices = exact or self.names.ending_with(token.said)
         if not indices:
             indices = token.landmarks or self.names.resembling(token.said)
@@ -90,12 +100,16 @@ class Grounder:
     def _choose(self, step: Step, choices: list[Landmark], builder: StreetRouteBuilder) -> Landmark:
         if len(choices) == 1:
             return choices[0]
-        if not step.nearest:
+        # A stop bears the name of the place that it serves.
+        choices = [each for each in choices if _STOPS.isdisjoint(each.categories)] or choices
+        nearest = builder.nearest(choices)
+        any_will_do = step.nearest or self.names.of_kind(step.token.said)
+        if not any_will_do and any(_gap(each, nearest) > _NEAR for each in choices):
             self.doubts.append(
                 f'I know {len(choices)} places that fit "{step.token.said}", '
                 'and would take the nearest.'
             )
-        return builder.nearest(choices)
+        return nearest
 
 
 def _unknown(token: Token) -> str:

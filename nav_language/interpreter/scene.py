@@ -31,7 +31,10 @@ class Potentials:
 
 def link_on_streets(text: str, names: NameIndex, start: Pose) -> tuple[list[Token], float]:
     """Tokens tied to the landmarks nearby, and how far in metres the route may lead."""
-    tokens = tokenize(text)
+    return link_nearby(tokenize(text), names, start)
+
+
+def link_nearby(tokens: list[Token], names: NameIndex, start: Pose) -> tuple[list[Token], float]:
     wide = names.link(tokens, names.around(start.point, _STREET_NAME_RADIUS))
     streets = {token.landmarks for token in wide if token.link == Link.STREET}
     measured = sum(distances_in(tokens))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
 
 from nav_language.interpreter.order import favour_word_order, obey_conjunctions
+from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.interpreter.tags import DRIVES, EARLIER, PLACE_KINDS, STEP_KINDS, TAGS, TURNS
 from nav_language.language.tokens import NAME, Token
 from nav_language.language.words import PUNCTUATION
@@ -31,6 +32,10 @@ class Step:
     token: Token
     near: list[Token] = field(default_factory=list)
     nearest: bool = False
+
+    @property
+    def names_a_place(self) -> bool:
+        return self.kind in PLACE_KINDS and not is_cue(self.token.said)
 
 
 @dataclass

@@ -8,10 +8,11 @@ from scipy.special import softmax
 from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions, answer_with
 from nav_language.indoor.follower import MAX_STEPS
 from nav_language.indoor.labels import MOTIONS
+from nav_language.interpreter.city import City, Guess, Heard
 from nav_language.interpreter.grounding import Grounder
 from nav_language.interpreter.model import Model, Router
 from nav_language.interpreter.reader import CLOSING, OPENING, framed
-from nav_language.interpreter.scene import link_on_streets
+from nav_language.interpreter.scene import link_nearby
 from nav_language.interpreter.steps import NEGATIONS, Reading, read_steps
 from nav_language.interpreter.streets import follow_streets
 from nav_language.language.names import NameIndex
@@ -22,6 +23,8 @@ from nav_language.route.rejoining import resumed
 from nav_language.route.route import NoRouteError
 from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Pose, StreetGraph, World
+from nav_language.world.geometry import Floats
+from nav_language.world.tiles import TileGraph
 
 _LONGEST_QUOTE = 80
 _BY_A_PATH, _BY_A_STREET = 0.4, 6.0
@@ -58,6 +61,10 @@ class StreetFollower:
         self._min_confidence = min_confidence
         self._router = router
         self._indoor_acts = indoor_acts
+        ground, english = world.ground, set(model.reader.vocabulary.words)
+        self._city: City | None = None
+        if isinstance(ground, StreetGraph) and not isinstance(ground, TileGraph) and not router:
+            self._city = City(world, ground, names, english)
 
     def answer(
         self,
@@ -92,10 +99,15 @@ class StreetFollower:
     def _alone(self, text: str, start: Pose, always_move: bool) -> tuple[Answer, Reading | None]:
         if len(text) > MAX_CHARACTERS:
             return TOO_LONG, None
+        try:
+            heard = self._city.hear(text, start) if self._city else None
+        except NoRouteError as error:
+            return Answer('ask', f'{error} Where should I go?'), None
+        tokens = heard.tokens if heard else tokenize(text)
         if self._world.indoors:
-            tokens, reach = self._names.link(tokenize(text)), 0.0
+            tokens, reach = self._names.link(tokens), 0.0
         else:
-            tokens, reach = link_on_streets(text, self._names, start)
+            tokens, reach = link_nearby(tokens, self._names, start)
         if not tokens:
             return Answer('stay'), None
         scores = self._reader.read(framed(tokens), indoors=self._world.indoors)
@@ -107,40 +119,65 @@ class StreetFollower:
             return Answer('ask', 'Where to?'), reading
         acts = self._indoor_acts(text) if self._indoor_acts else None
         chatter = reading.tags <= {'more', 'side'} if acts is None else _DIRECTING.isdisjoint(acts)
-        if chatter and not (self._router and always_move):
+        if chatter and not (self._router and always_move) and not (heard and heard.directs):
             return Answer('stay'), reading
-        grounder, graph = Grounder(self._world, self._names), self._world.ground
         try:
             if self._router:
-                route, grounder.doubts = self._router(text, start)
+                route, doubts = self._router(text, start)
                 negated = 'avoid' in (acts or ()) or any(each.word in NEGATIONS for each in tokens)
                 if 'caveat' in reading.tags or negated:
-                    grounder.doubts.append('I could not follow all of that.')
-            elif not isinstance(graph, StreetGraph):
-                raise TypeError('expected a street map')
-            elif 'other' in reading.tags:
-                route, grounder.doubts = follow_streets(
-                    self._world,
-                    graph,
-                    framed(tokens),
-                    scores.lattice,
-                    start,
-                    reach,
-                    0 if always_move else self._min_confidence,
-                )
-                grounder.doubt_unchecked(reading)
+                    doubts.append('I could not follow all of that.')
             else:
-                builder = StreetRouteBuilder(self._world, graph, start)
-                route = _follow_steps(reading, builder, start, grounder, always_move)
+                route, doubts = self._on_streets(
+                    heard, reading, tokens, scores.lattice, start, reach, always_move
+                )
         except NoRouteError as error:
             noise = _only_strange_words(tokens, reading)
             return Answer('stay') if noise else Answer(
                 'ask', f'{error} Where should I go?'
             ), reading
-        doubts = grounder.doubts
         if not doubts and route.confidence < self._min_confidence:
             doubts = ['I am not sure that I understood.']
         return answer_with(route, [] if always_move else doubts), reading
+
+    def _on_streets(
+        self,
+        heard: Heard | None,
+        reading: Reading,
+        tokens: list[Token],
+        scores: Floats,
+        start: Pose,
+        reach: float,
+        always_move: bool,
+    ) -> Guess:
+        world, city, graph = self._world, self._city, self._world.ground
+        if not isinstance(graph, StreetGraph):
+            raise TypeError('expected a street map')
+        roads, grounder = city.roads if city else graph, Grounder(world, self._names)
+
+        def by_lattice() -> Guess:
+            route, grounder.doubts = follow_streets(
+                world,
+                roads,
+                framed(tokens),
+                scores,
+                start,
+                reach,
+                0 if always_move else self._min_confidence,
+            )
+            grounder.doubt_unchecked(reading)
+            return route, grounder.doubts
+
+        if 'other' in reading.tags or (heard and heard.is_unlearned and heard.script):
+            if city and heard:
+                return city.follow(heard, start, by_lattice, always_move=always_move)
+            return by_lattice()
+        errand = reading.steps and all(step.names_a_place for step in reading.steps)
+        clear = not reading.leftover and reading.confidence >= self._min_confidence
+        if city and heard and not (errand and clear) and (route := city.plainly(heard, start)):
+            return route, []
+        builder = StreetRouteBuilder(world, graph, roads, start)
+        return _follow_steps(reading, builder, start, grounder, always_move), grounder.doubts
 
 
 def _follow_steps(

@@ -13,6 +13,7 @@ from scipy.spatial import cKDTree
 from nav_language.language.tokens import NAME, Link, Token, tokenize
 from nav_language.language.words import PUNCTUATION
 from nav_language.world import Landmark
+from nav_language.world.addresses import is_house
 from nav_language.world.geometry import Floats
 
 _LONGEST_NAME = 8
@@ -64,7 +65,10 @@ class NameIndex:
         self._parts: _Table = defaultdict(set)
         self._categories: _Table = defaultdict(set)
         self._streets: _Table = defaultdict(set)
+        self._whole_streets: _Table = defaultdict(set)
         for index, landmark in enumerate(landmarks):
+            if is_house(landmark):
+                continue
             for name in (landmark.name, *landmark.aliases):
                 self._add_name(index, self._keys(name), landmark.kind == 'street')
             for category in landmark.categories:
@@ -106,6 +110,21 @@ class NameIndex:
         tree, owners = self._positions
         return set(owners[tree.query_ball_point(point, radius)].tolist())
 
+    def called(self, words: str) -> tuple[int, ...]:
+        """The streets and things that have the words for a whole name."""
+        key = ''.join(self._keys(words))
+        return tuple(sorted({*self._whole.get(key, ()), *self._whole_streets.get(key, ())}))
+
+    def containing(self, words: str) -> set[int]:
+        """Every street and thing that has the words in a name, or is of that kind."""
+        key = ''.join(self._keys(words))
+        tables = (self._whole, self._parts, self._categories, self._streets)
+        return set().union(*(table.get(key, ()) for table in tables))
+
+    def of_kind(self, words: str) -> tuple[int, ...]:
+        """Landmarks that are such a thing, rather than having it in their names."""
+        return tuple(sorted(self._categories.get(''.join(self._keys(words)), ())))
+
     def ending_with(self, words: str) -> tuple[int, ...]:
         """Landmarks that the words are short for, as "table" is for "coffee table"."""
         key = ''.join(self._keys(words))
@@ -145,6 +164,7 @@ class NameIndex:
 
     def _add_name(self, index: int, keys: Sequence[str], is_street: bool) -> None:
         if is_street:
+            self._whole_streets[''.join(keys)].add(index)
             for part in _runs(keys):
                 if len(part) == len(keys) or any(key not in _EVERYDAY for key in part):
                     self._streets[''.join(part)].add(index)

@@ -7,11 +7,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import cKDTree
 
 from nav_language.route import wording
 from nav_language.route.route import NO_HEADING, Leg, NoRouteError, Route, Side, Waypoint
 from nav_language.world import Landmark, Pose, StreetGraph, World
 from nav_language.world.geometry import (
+    Flags,
     Floats,
     Indices,
     ahead_and_left,
@@ -20,13 +22,15 @@ from nav_language.world.geometry import (
     wrap,
 )
 from nav_language.world.streets import MAX_OFF_STREET
+from nav_language.world.traits import Trait
 
 TURN_ANGLE = math.radians(30)
 BESIDE = 45.0
 _STRAIGHT_ENOUGH = 1.0
 _LONGEST_SEARCH = 10_000.0
 _AT_A_PLACE = 25.0
-_ABOUT_AS_CLOSE = 10.0
+_ON_THE_WAY, _BESIDE_THE_ROAD = 3.0, 30.0
+_ABOUT_AS_CLOSE, _LEVEL_WITH = 10.0, 1.0
 
 
 def locate(graph: StreetGraph, pose: Pose) -> Indices:
@@ -69,6 +73,8 @@ def street_route(
         NoRouteError: The poses lead where the robot may not go.
     """
     _check_open(graph, poses, 'I cannot go that way')
+    if isinstance(world.ground, StreetGraph) and graph is not world.ground:
+        poses, landmarks = _from_the_pavement(world.ground, start, poses, landmarks)
     points = graph.points[list(poses)]
     places = graph.place[list(poses)]
     at_start = np.logical_and.accumulate(places == places[0])
@@ -84,7 +90,7 @@ def street_route(
         pose = Pose.at(points[stop], graph.yaws[poses[stop]])
         landmark = landmarks.get(stop)
         side = _side(pose, landmark) if landmark else None
-        walked = math.dist(here, pose.point)
+        walked = float(distances_along(path)[-1])
         words = [f'on {wording.metres(round(walked, -1))}'] if walked >= 5 else []
         if landmark:
             passing = stop < last and stop not in turns
@@ -93,13 +99,44 @@ def street_route(
             )
         if stop in turns:
             street = graph.street[poses[stop]]
-            onto = f' onto {world.landmarks[street].name}' if street >= 0 else ''
-            words.append(f'{"and " if words else ""}{_turn_phrase(turns[stop])}{onto}')
+            named = street >= 0 and not graph.has(Trait.ROUNDABOUT, poses[stop])
+            onto = f' onto {world.landmarks[street].name}' if named else ''
+            words.append(
+                f'{"and " if words else ""}{_turn_phrase(graph, poses, stop, turns[stop])}{onto}'
+            )
         if walked or stop in turns:
             waypoint = Waypoint(pose, landmark, side)
             legs.append(Leg('go' if stop == last else 'pass', path, waypoint, ' '.join(words)))
         here, first = pose.point, stop
     return Route(start, tuple(legs), confidence, poses)
+
+
+def _from_the_pavement(
+    ground: StreetGraph, start: Pose, poses: Sequence[int], landmarks: Mapping[int, Landmark]
+) -> tuple[Sequence[int], Mapping[int, Landmark]]:
+    """Keep a robot that is beside the road to its own way, until that meets the route.
+
+    Raises:
+        NoRouteError: No way that stays beside the route meets it, and a wall lies between.
+    """
+    own, line = int(locate(ground, start)[0]), ground.points[list(poses)]
+    across = abs(ahead_and_left(start.point - line[0], ground.forward[poses[0]])[1])
+    if across < _ON_THE_WAY or not ground.has(Trait.MINOR, own):
+        return poses, landmarks
+    beside = np.unique(np.concatenate([ground.near(point, _BESIDE_THE_ROAD) for point in line]))
+    if own in beside and len(poses) > 1:
+        links, source = ground.open_links[beside][:, beside], int(np.searchsorted(beside, own))
+        costs, previous = dijkstra(links, indices=source, return_predecessors=True)
+        joins, along = np.searchsorted(beside, poses), distances_along(line)
+        join = int(np.argmin(costs[joins] - along / 2))
+        if costs[joins[join]] < along[join] + 3 * _BESIDE_THE_ROAD:
+            way = beside[_traced(previous, source, int(joins[join]))].tolist()
+            shift = len(way) - 1 - join
+            later = {at + shift: each for at, each in landmarks.items() if at >= join}
+            return [*way, *poses[join + 1 :]], later
+    if ground.walls.hide(line[:1], start.point).any():
+        raise NoRouteError('On my map I cannot get onto the road, because of a barrier.')
+    return poses, landmarks
 
 
 def stretches(graph: StreetGraph, poses: Sequence[int]) -> Floats:
@@ -119,7 +156,10 @@ def _turns(graph: StreetGraph, poses: Sequence[int]) -> Iterator[tuple[int, floa
             arrived = following
 
 
-def _turn_phrase(angle: float) -> str:
+def _turn_phrase(graph: StreetGraph, poses: Sequence[int], position: int, angle: float) -> str:
+    before, after = graph.has(Trait.ROUNDABOUT, [poses[max(position - 1, 0)], poses[position]])
+    if before != after:
+        return f'{"join" if after else "leave"} the roundabout'
     return wording.turn(math.pi if abs(angle) > 2.7 else math.copysign(math.pi / 2, angle))
 
 
@@ -132,9 +172,14 @@ def _side(pose: Pose, landmark: Landmark) -> Side:
 
 
 class StreetRouteBuilder:
-    """Exact steps along streets: the shortest way to a place, a distance, the next turning."""
+    """Exact steps along streets: the shortest way to a place, a distance, the next turning.
 
-    def __init__(self, world: World, graph: StreetGraph, start: Pose) -> None:
+    Args:
+        roads: The same poses, with only the turnings that a speaker counts.
+    """
+
+    def __init__(self, world: World, graph: StreetGraph, roads: StreetGraph, start: Pose) -> None:
+        self._roads = roads
         self._world = world
         self._graph = graph
         self._start = start
@@ -147,21 +192,13 @@ class StreetRouteBuilder:
         )
 
     def nearest(self, landmarks: list[Landmark]) -> Landmark:
-        here = self._graph.points[self._poses[-1]]
-        return min(landmarks, key=lambda landmark: np.hypot(*(landmark.points - here).T).min())
+        return way_to_nearest(self._graph, self._poses[-1], landmarks)[1]
 
     def spot_at(self, landmark: Landmark) -> Floats:
         return landmark.centre
 
     def go(self, landmark: Landmark) -> None:
-        graph = self._graph
-        gaps, closest = graph.nearest(landmark.points)
-        open_gaps, closest_open = graph.nearest_open(landmark.points)
-        # To stop much farther off than a closed way leads would not be to arrive.
-        if open_gaps.min() <= max(gaps.min() + _ABOUT_AS_CLOSE, _AT_A_PLACE):
-            gaps, closest = open_gaps, closest_open
-        places = graph.place[closest[gaps <= min(gaps.min() + _ABOUT_AS_CLOSE, 2 * BESIDE)]]
-        self._walk_to(np.flatnonzero(np.isin(graph.place, places)), wording.the(landmark))
+        self._poses += way_to_nearest(self._graph, self._poses[-1], [landmark])[0][1:]
         self._landmarks[len(self._poses) - 1] = landmark
 
     def go_past(self, landmark: Landmark, side: Side | None, onward: Floats | None) -> None:
@@ -182,14 +219,16 @@ class StreetRouteBuilder:
             raise NoRouteError('On streets I only drive forward, from 5 metres to 10 kilometres.')
         remaining = distance
         while remaining > max(graph.step[self._poses[-1]] / 2, 3):
-            if graph.ahead[self._poses[-1]] < 0:
+            pose = self._poses[-1]
+            graph = self._roads if self._roads.ahead[pose] >= 0 else self._graph
+            if graph.ahead[pose] < 0:
                 raise NoRouteError(f'The street ends after {wording.metres(distance - remaining)}.')
-            remaining -= graph.step[self._poses[-1]]
-            self._poses.append(int(graph.ahead[self._poses[-1]]))
+            remaining -= graph.step[pose]
+            self._poses.append(int(graph.ahead[pose]))
 
     def turn(self, angle: float) -> None:
         """Take the next turning at about that angle, which after another step must be close."""
-        graph = self._graph
+        graph = self._roads
         self._check_heading()
         remaining = 300.0 if len(self._poses) == 1 else 30.0
         while remaining > 0:
@@ -216,21 +255,68 @@ class StreetRouteBuilder:
 
     def _walk_to(self, targets: Indices, name: str) -> None:
         graph, source = self._graph, self._poses[-1]
-        way = _shortest(graph.open_links, source, targets)
+        way = shortest(graph.open_links, source, targets)
         if not way:
-            _check_open(graph, _shortest(graph.links, source, targets), f'I cannot get to {name}')
+            _check_open(graph, shortest(graph.links, source, targets), f'I cannot get to {name}')
             raise NoRouteError(f'I can find no way to {name}.')
         self._poses += way[1:]
 
 
-def _shortest(links: csr_matrix, source: int, targets: Indices) -> list[int]:
-    """The poses from the source to the closest target, or none if there is no way."""
+def way_to_nearest(
+    graph: StreetGraph, source: int, landmarks: Sequence[Landmark]
+) -> tuple[list[int], Landmark]:
+    """The poses to whichever landmark has the shortest open way, and that landmark.
+
+    Raises:
+        NoRouteError: None can be reached; it says what bars the way to the closest.
+    """
     costs, previous = dijkstra(
-        links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
+        graph.open_links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
     )
+    here = graph.points[source]
+    gaps = [np.hypot(*(landmark.points - here).T).min() for landmark in landmarks]
+    best: tuple[float, int, int] = (math.inf, source, 0)
+    for index in np.argsort(gaps).tolist():
+        if gaps[index] > best[0] + 2 * BESIDE:
+            break
+        arrivals = _arrivals(graph, landmarks[index], np.isfinite(costs))
+        if len(arrivals):
+            best = min(best, (costs[arrivals].min(), arrivals[costs[arrivals].argmin()], index))
+    if math.isfinite(best[0]):
+        return _traced(previous, source, int(best[1])), landmarks[best[2]]
+    closest = landmarks[int(np.argmin(gaps))]
+    name, arrivals = wording.the(closest), _arrivals(graph, closest, np.ones(len(graph), bool))
+    _check_open(graph, shortest(graph.links, source, arrivals), f'I cannot get to {name}')
+    raise NoRouteError(f'I can find no way to {name}.')
+
+
+def _arrivals(graph: StreetGraph, landmark: Landmark, usable: Flags) -> Indices:
+    """The usable poses at which the robot has come to a landmark; above ground, if any are."""
+    closest = float(graph.nearest(landmark.points)[0].min())
+    # To stop much farther off than a closed way leads would not be to arrive.
+    farthest = min(max(closest + _ABOUT_AS_CLOSE, _AT_A_PLACE), 2 * BESIDE)
+    poses = np.unique(np.concatenate([graph.near(point, farthest) for point in landmark.points]))
+    poses = poses[usable[poses]]
+    if not len(poses):
+        return poses
+    buried = graph.has(Trait.TUNNEL, poses)
+    poses = poses if buried.all() else poses[~buried]
+    gaps = cKDTree(landmark.points).query(graph.points[poses])[0]
+    return poses[gaps <= gaps.min() + _LEVEL_WITH]
+
+
+def shortest(
+    links: csr_matrix, source: int, targets: Indices, limit: float = _LONGEST_SEARCH
+) -> list[int]:
+    """The poses from the source to the closest target, or none if there is no way."""
+    costs, previous = dijkstra(links, indices=source, limit=limit, return_predecessors=True)
     if not np.isfinite(costs[targets]).any():
         return []
-    backwards = [int(targets[costs[targets].argmin()])]
+    return _traced(previous, source, int(targets[costs[targets].argmin()]))
+
+
+def _traced(previous: Indices, source: int, target: int) -> list[int]:
+    backwards = [target]
     while backwards[-1] != source:
         backwards.append(int(previous[backwards[-1]]))
     return backwards[::-1]

@@ -1,6 +1,7 @@
 """OpenStreetMap files: the ways, what bars a ground robot from them, and the things beside them."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,10 +13,12 @@ import osmium
 
 from nav_language.files import blaming
 from nav_language.world import access
+from nav_language.world.addresses import house
 from nav_language.world.geometry import Floats, points_along, resample
 from nav_language.world.landmark import Landmark
 from nav_language.world.projection import Projection
 from nav_language.world.streets import StreetGraph, ways_along
+from nav_language.world.traits import Trait, is_square, traits_of
 from nav_language.world.walls import Walls
 from nav_language.world.world import World
 
@@ -40,11 +43,36 @@ class _Street:
     positions: list[_Position]
     closure: str
     on_the_ground: bool
+    traits: Trait
+
+
+class _Relations(osmium.SimpleHandler):
+    """A pass of its own, because a file lists relations after their members."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.areas: list[tuple[dict[str, str], list[int]]] = []
+        self.street_of: dict[tuple[str, int], str] = {}
+
+    def relation(self, relation: Any) -> None:
+        tags = _tags(relation)
+        if tags.get('type') == 'multipolygon':
+            outer = [m.ref for m in relation.members if m.type == 'w' and m.role != 'inner']
+            self.areas.append((tags, outer))
+        elif tags.get('type') == 'associatedStreet' and 'name' in tags:
+            self.street_of |= {(m.type, m.ref): tags['name'] for m in relation.members}
 
 
 class _Collector(osmium.SimpleHandler):
-    def __init__(self) -> None:
+    def __init__(self, relations: _Relations) -> None:
         super().__init__()
+        self._relations = relations
+        self._outlines: dict[int, list[_Position]] = {
+            way: [] for _, ways in relations.areas for way in ways
+        }
+        self.houses: defaultdict[tuple[str, int], list[_Position]] = defaultdict(list)
+        self.street_aliases: defaultdict[str, set[str]] = defaultdict(set)
+        self.mini_roundabouts: dict[int, bool] = {}
         self.streets: list[_Street] = []
         self.things: list[tuple[dict[str, str], list[_Position]]] = []
         self.lights: list[_Position] = []
@@ -56,25 +84,67 @@ class _Collector(osmium.SimpleHandler):
             tags, position = _tags(node), (node.location.lat, node.location.lon)
             if closure := access.node_closure(tags):
                 self.barriers[node.id] = closure
+            if tags.get('highway') == 'mini_roundabout':
+                self.mini_roundabouts[node.id] = tags.get('direction') == 'clockwise'
             if tags.get('highway') == 'traffic_signals':
                 self.lights.append(position)
             else:
-                self._add_thing(tags, [position])
+                self._add_thing(tags, [position], ('n', node.id))
 
     def way(self, way: Any) -> None:
         tags = _tags(way)
         on_the_ground = access.is_on_the_ground(tags)
         if access.is_street(tags):
             name, closure = tags.get('name', ''), access.way_closure(tags)
-            self.streets += [_Street(name, *run, closure, on_the_ground) for run in _runs(way)]
+            order, traits = -1 if tags.get('oneway') == '-1' else 1, traits_of(tags)
+            self.streets += [
+                _Street(name, nodes[::order], positions[::order], closure, on_the_ground, traits)
+                for nodes, positions in _runs(way)
+            ]
+            self.street_aliases[name].update(_aliases(tags))
         elif access.is_wall(tags) and on_the_ground:
             self.walls += [positions for _, positions in _runs(way)]
-        if 'highway' not in tags and way.is_closed():
-            self._add_thing(tags, [(n.lat, n.lon) for n in way.nodes if n.location.valid()])
+        if way.id in self._outlines:
+            self._outlines[way.id] = _positions(way)
+        if ('highway' not in tags or is_square(tags)) and way.is_closed() and _is_notable(tags):
+            self._add_thing(tags, _positions(way), ('w', way.id))
 
-    def _add_thing(self, tags: dict[str, str], positions: list[_Position]) -> None:
-        if positions and (tags.get('name') or _categories(tags)):
+    def add_areas(self) -> None:
+        for tags, ways in self._relations.areas:
+            if 'highway' not in tags or is_square(tags):
+                self._add_thing(tags, _chained([self._outlines[way] for way in ways]))
+
+    def _add_thing(
+        self, tags: dict[str, str], positions: list[_Position], key: tuple[str, int] = ('', 0)
+    ) -> None:
+        if not positions:
+            return
+        if tags.get('name') or _categories(tags):
             self.things.append((tags, positions))
+        street = tags.get('addr:street') or self._relations.street_of.get(key, '')
+        for number in re.findall(r'(?:^|[-;,])\s*(\d{1,5})', tags.get('addr:housenumber', '')):
+            self.houses[street, int(number)] += positions
+
+
+def _is_notable(tags: dict[str, str]) -> bool:
+    return bool(tags.get('name') or 'addr:housenumber' in tags or _categories(tags))
+
+
+def _positions(way: Any) -> list[_Position]:
+    return [(node.lat, node.lon) for node in way.nodes if node.location.valid()]
+
+
+def _chained(lines: list[list[_Position]]) -> list[_Position]:
+    """The longest outline that some lines make, end to end."""
+    lines = [line for line in lines if line]
+    outlines = []
+    while lines:
+        outline = lines.pop()
+        while joined := next((each for each in lines if outline[-1] in (each[0], each[-1])), None):
+            lines.remove(joined)
+            outline = outline + (joined if joined[0] == outline[-1] else joined[::-1])[1:]
+        outlines.append(outline)
+    return max(outlines, key=len, default=[])
 
 
 def _tags(thing: Any) -> dict[str, str]:
@@ -98,11 +168,14 @@ def read_osm(path: Path, datum: _Position | None = None) -> World:
     Raises:
         FileError: The file is unreadable, malformed or has no usable way.
     """
-    found = _Collector()
+    relations = _Relations()
     with blaming(path, RuntimeError, osmium.InvalidLocationError):
         path.stat()
         # An absolute path, because osmium would download a name that begins like a URL.
+        relations.apply_file(str(path.absolute()))
+        found = _Collector(relations)
         found.apply_file(str(path.absolute()), locations=True)
+        found.add_areas()
         usable = [street for street in found.streets if not street.closure]
         if all(node in found.barriers for street in usable for node in street.nodes):
             raise ValueError('it has no street or path that a ground robot may use')
@@ -114,9 +187,17 @@ def read_osm(path: Path, datum: _Position | None = None) -> World:
     lines = defaultdict(list)
     for way in graph.ways:
         lines[way.street].append(way.points)
-    landmarks = [Landmark(name, np.vstack(lines[i]), 'street') for i, name in enumerate(names)]
+    landmarks = [
+        Landmark(name, np.vstack(lines[i]), 'street', tuple(sorted(found.street_aliases[name])))
+        for i, name in enumerate(names)
+    ]
     landmarks += [
         _landmark(tags, projection.to_metres(positions)) for tags, positions in found.things
+    ]
+    landmarks += [
+        house(street, number, projection.to_metres(positions))
+        for (street, number), positions in found.houses.items()
+        if street and street in found.street_aliases
     ]
     return World(graph, (*landmarks,), projection)
 
@@ -142,19 +223,27 @@ def _graph(found: _Collector, projection: Projection, index_of: dict[str, int]) 
             if node in barriers:  # So that the robot does not start on its far side.
                 outlines.extend(point + _BARRIER_ARMS)
         lines.append((points, nodes, index_of.get(street.name, -1)))
-    ways = list(ways_along(lines, [street.closure for street in found.streets], barriers))
-    return StreetGraph(ways, projection.to_metres(found.lights), barriers, Walls(outlines))
+    closures = [street.closure for street in found.streets]
+    ways = list(ways_along(lines, closures, barriers, [street.traits for street in found.streets]))
+    lights = projection.to_metres(found.lights)
+    return StreetGraph(ways, lights, barriers, Walls(outlines), found.mini_roundabouts)
 
 
 def _categories(tags: dict[str, str]) -> tuple[str, ...]:
+    if is_square(tags):
+        return ('square',)
     values = (value for key in _CATEGORY_KEYS for value in tags.get(key, '').split(';'))
     return tuple(v.replace('_', ' ') for v in values if v and v not in _UNREMARKABLE)
+
+
+def _aliases(tags: dict[str, str]) -> tuple[str, ...]:
+    return tuple(tags[key] for key in _ALIAS_KEYS if key in tags)
 
 
 def _landmark(tags: dict[str, str], points: Floats) -> Landmark:
     return Landmark(
         name=tags.get('name', ''),
         points=resample(points, _OUTLINE_STEP) if len(points) > 1 else points,
-        aliases=tuple(tags[key] for key in _ALIAS_KEYS if key in tags),
+        aliases=_aliases(tags),
         categories=_categories(tags),
     )

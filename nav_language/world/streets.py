@@ -24,6 +24,7 @@ from nav_language.world.geometry import (
     unit,
     wrap,
 )
+from nav_language.world.traits import Trait
 from nav_language.world.walls import Walls
 
 Mark = Literal['junction', 'light', 'left turning', 'right turning', 'end']
@@ -49,12 +50,14 @@ class Way:
     yaws: Floats
     street: int = -1
     closure: str = ''
+    traits: Trait = Trait.NONE
 
 
 def ways_along(
     lines: Sequence[tuple[Floats, Sequence[int], int]],
     closures: Sequence[str] = (),
     barriers: Collection[int] = (),
+    traits: Sequence[Trait] = (),
 ) -> Iterator[Way]:
     """Cut lines at their junctions, and space their points evenly.
 
@@ -62,17 +65,19 @@ def ways_along(
         lines: Each has its points, an id for each point, and its `Way.street`.
         closures: The `Way.closure` of each line; by default all are open.
         barriers: Ids at which to cut as well.
+        traits: The `Way.traits` of each line; by default all are plain roads.
     """
     uses = Counter(node for _, nodes, _ in lines for node in nodes)
     new_places = itertools.count(max(uses) + 1)
-    for (line, nodes, street), closure in zip(lines, closures or [''] * len(lines), strict=True):
+    closures, traits = closures or [''] * len(lines), traits or [Trait.NONE] * len(lines)
+    for (line, nodes, street), closure, held in zip(lines, closures, traits, strict=True):
         inner = [i for i, node in enumerate(nodes[1:-1], 1) if uses[node] > 1 or node in barriers]
         for first, last in itertools.pairwise([0, *inner, len(line) - 1]):
             piece = line[first : last + 1]
             points = resample(piece, _STEP) if distances_along(piece)[-1] else piece[[0, -1]]
             places = [nodes[first], *itertools.islice(new_places, len(points) - 2), nodes[last]]
             steps = np.diff(points, axis=0)
-            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street, closure)
+            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street, closure, held)
 
 
 class StreetGraph:
@@ -83,6 +88,7 @@ class StreetGraph:
     Args:
         barriers: What cannot be passed, by its id in `Way.places`.
         walls: What must not be crossed to get onto a way.
+        mini_roundabouts: Whether traffic goes clockwise round each, by its id in `Way.places`.
 
     Attributes:
         closure, closed: What keeps the robot off the pose, and whether anything does.
@@ -100,8 +106,11 @@ class StreetGraph:
         traffic_lights: Floats,
         barriers: Mapping[int, str] | None = None,
         walls: Walls | None = None,
+        mini_roundabouts: Mapping[int, bool] | None = None,
     ) -> None:
         self.ways = ways
+        self.barriers = barriers or {}
+        self.mini_roundabouts = mini_roundabouts or {}
         self.walls = walls or Walls()
         self.traffic_lights = traffic_lights
         sizes = np.array([2 * len(way.points) for way in ways])
@@ -112,8 +121,10 @@ class StreetGraph:
         self.yaws: Floats = wrap(np.concatenate([_yaws_there_and_back(way) for way in ways]))
         self.forward = unit(self.yaws)
         places = np.concatenate([[*way.places, *way.places[::-1]] for way in ways])
+        self.place_ids: Indices = places
         self.place: Indices = np.unique(places, return_inverse=True)[1]
         self.street: Indices = np.array([way.street for way in ways])[self.way]
+        self.traits: Indices = np.array([int(way.traits) for way in ways])[self.way]
         self.closure = np.array([way.closure for way in ways], object)[self.way]
         if barriers:
             barred = np.isin(places, list(barriers))
@@ -126,7 +137,7 @@ class StreetGraph:
         self.forwards: Flags = offset < size // 2
         self.departs: Flags = (offset + 1) % (size // 2) != 0
         self.reverse: Indices = poses + size - 1 - 2 * offset
-        exits = np.bincount(self.place[self.departs], minlength=len(self))[self.place]
+        exits = self._count_exits()
         self.junction: Flags = exits > 2
 
         self.turn_from, self.turn_to = self._find_turns()
@@ -149,6 +160,12 @@ class StreetGraph:
 
     def __len__(self) -> int:
         return len(self.points)
+
+    def has(
+        self, trait: Trait, poses: Indices | Sequence[int] | int | slice = slice(None)
+    ) -> Flags:
+        """Whether the way of each pose has a trait."""
+        return self.traits[poses] & int(trait) != 0
 
     @cached_property
     def links(self) -> sparse.csr_matrix:
@@ -211,6 +228,7 @@ class StreetGraph:
         around = self.near(pose.point, distance + _STEP)
         poses = around[~self.closed[around] & ~self.walls.hide(self.points[around], pose.point)]
         gaps = np.hypot(*(self.points[poses] - pose.point).T)
+        gaps += _STEP / 2 * self.has(Trait.TUNNEL, poses)  # Likelier on the street above.
         poses = poses[gaps <= gaps.min(initial=MAX_OFF_STREET) + 0.5]
         if math.isnan(pose.yaw) or not len(poses):
             return poses[self.departs[poses]]
@@ -229,6 +247,9 @@ class StreetGraph:
         entries = (self.step[walking], (self.ahead[walking], walking))
         return sparse.csr_matrix(entries, (len(self), len(self)))
 
+    def _count_exits(self) -> Indices:
+        return np.bincount(self.place[self.departs], minlength=len(self))[self.place]
+
     def _find_turns(self) -> tuple[Indices, Indices]:
         at_place = sparse.csr_matrix((np.ones(len(self)), (np.arange(len(self)), self.place)))
         pairs = (at_place @ at_place.T).tocsr().tocoo()
@@ -237,13 +258,17 @@ class StreetGraph:
 
     def _find_ahead(self, exits: Indices) -> Indices:
         ahead = np.where(self.departs, np.arange(len(self)) + 1, -1)
-        source, target, bend = self.turn_from, self.turn_to, np.abs(self.turn_angle)
+        source, target, bend = self.turn_from, self.turn_to, self._bends()
         onward = ~self.departs[source] & (target != self.reverse[source])
         onward &= (bend < _STRAIGHT_ON) | (exits[source] == 2)
         straightest_first = np.flatnonzero(onward)[np.argsort(bend[onward], kind='stable')]
         ends, first = np.unique(source[straightest_first], return_index=True)
         ahead[ends] = target[straightest_first[first]] + 1
         return ahead
+
+    def _bends(self) -> Floats:
+        """How far each turn is from going straight on."""
+        return np.abs(self.turn_angle)
 
     def _next_of(self, marked: Flags) -> tuple[Indices, Floats]:
         if not marked.any():

@@ -1,0 +1,1 @@
+"""Plainly worded street directions, followed by exact geometry."""

@@ -1,0 +1,178 @@
+"""Foreign names as an English recogniser writes them, and house numbers, found before reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from nav_language.interpreter.plain.vocabulary import is_cue
+from nav_language.language.names import NameIndex
+from nav_language.language.tokens import NAME, Link, Token, tokenize
+from nav_language.language.words import PUNCTUATION, spoken_words
+from nav_language.route.route import NoRouteError
+from nav_language.world import Landmark
+from nav_language.world.addresses import address, is_house
+from nav_language.world.geometry import Floats
+
+_SOUNDS = tuple(
+    (re.compile(spelling), sound)
+    for spelling, sound in (
+        ('ph', 'f'),
+        ('sch|sh|ch|c(?=[eiy])|z', 's'),
+        ('x', 'ks'),
+        ('[cq]', 'k'),
+        ('(?<![aeious])w', 'v'),
+        ('gh|h', ''),
+        ('[aeiouyjw]+', 'a'),
+        (r'(.)\1+', r'\1'),
+    )
+)
+_SILENT_ENDING = re.compile(r'(?<=\w\w)(?:ue?s?|e?s|e|x)$|(?<=^[dl]e)s$')
+_SHORTEST, _SHORTEST_INEXACT, _MOST_WORDS = 6, 10, 7
+_LEAST_ALIKE, _IN_REACH = 0.55, 2000.0
+_COUNTED = re.compile(r'more|block|junction|intersection|cross|light|street|road|turn|set')
+
+
+class Respeller:
+    """Finds names by their consonants, which survive being misheard better than vowels do.
+
+    Args:
+        english: Words that need no respelling.
+    """
+
+    def __init__(
+        self, landmarks: Sequence[Landmark], names: NameIndex, english: Container[str]
+    ) -> None:
+        self._landmarks = landmarks
+        self._names = names
+        self._english = english
+        self._houses = {each.name: i for i, each in enumerate(landmarks) if is_house(each)}
+        self._by_sound: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
+        for index, landmark in enumerate(landmarks):
+            for name in () if is_house(landmark) else (landmark.name, *landmark.aliases):
+                words = spoken_words(name)
+                for sound in _sounds(words):
+                    for key in _near(sound):
+                        self._by_sound[key].append((sound, ' '.join(words), index))
+
+    def tokens(self, text: str, here: Floats) -> list[Token]:
+        """Tokens with the names spelt as on the map, and each address as one.
+
+        Raises:
+            NoRouteError: A street has house numbers, but not that one.
+        """
+        tokens = tokenize(text)
+        taken: set[int] = set()
+        chosen = []
+        for _, first, end, name in sorted(self._heard(tokens, here)):
+            if taken.isdisjoint(range(first, end)):
+                taken.update(range(first, end))
+                chosen.append((first, end, name))
+        for first, end, name in sorted(chosen, reverse=True):
+            tokens[first:end] = tokenize(name)
+        return list(self._with_addresses(tokens)) if self._houses else tokens
+
+    def _heard(
+        self, tokens: list[Token], here: Floats
+    ) -> Iterator[tuple[tuple[float, ...], int, int, str]]:
+        """Runs of tokens that sound like a name, each after a key that sorts the best first."""
+        words = [token.said for token in tokens]
+        foreign = [
+            not t.quantity and t.said not in self._english and not is_cue(t.said) for t in tokens
+        ]
+        for first in range(len(words)):
+            for end in range(first + 1, min(first + _MOST_WORDS, len(words)) + 1):
+                if words[end - 1] in PUNCTUATION or ' ' in words[end - 1]:
+                    break
+                if not any(foreign[first:end]):
+                    continue
+                said = ''.join(words[first:end])
+                sounds = _sounds(words[first:end])
+                similar = {m for s in sounds for k in _near(s) for m in self._by_sound.get(k, ())}
+                for sound, name, index in similar:
+                    alike = SequenceMatcher(None, said, name.replace(' ', '')).ratio()
+                    gap = np.hypot(*(self._landmarks[index].points - here).T).min()
+                    exact = alike == 1 or bool(self._names.called(' '.join(words[first:end])))
+                    if alike > _LEAST_ALIKE and (exact or gap < _IN_REACH):
+                        merit = len(sound) - 2 * (sound not in sounds) + 3 * alike + 3 * exact
+                        yield (
+                            (-merit, gap),
+                            first,
+                            end,
+                            ' '.join(words[first:end]) if exact else name,
+                        )
+
+    def _with_addresses(self, tokens: list[Token]) -> Iterator[Token]:
+        if not any(_house_number(token) for token in tokens):
+            yield from tokens
+            return
+        linked, index, street = self._names.link(tokens), 0, None
+        while index < len(linked):
+            size, house = self._address_at(linked[index : index + 4])
+            if street and linked[index].said == 'number':
+                size, house = self._number_on(street, linked[index : index + 5])
+            street = linked[index] if linked[index].link == Link.STREET else street
+            said = ' '.join(token.said for token in linked[index : index + size])
+            if house is not None:
+                yield Token(NAME, said, link=Link.THING, landmarks=(house,))
+            else:
+                yield from tokenize(said) if linked[index].landmarks else [linked[index]]
+            index += size
+
+    def _number_on(self, street: Token, tokens: list[Token]) -> tuple[int, int | None]:
+        """Read "number 12" as on the street last named, unless one follows."""
+        if self._address_at(tokens[1:])[1] is not None:
+            return 1, None
+        size, house = self._address_at([street, *tokens[1:2]])
+        return size, house
+
+    def _address_at(self, tokens: list[Token]) -> tuple[int, int | None]:
+        """How many tokens make "High Street 12" or "12 on High Street", and its landmark."""
+        for size in (2, 3):
+            ends, between = tokens[: size : size - 1], [t.said for t in tokens[1 : size - 1]]
+            if len(ends) < 2 or between not in (
+                [],
+                ['number'],
+                ['on'],
+                [','],
+                ['a'],
+                ['b'],
+                ['bis'],
+            ):
+                continue
+            for street, token in (ends, ends[::-1]):
+                number = _house_number(token)
+                names = [self._landmarks[index].name for index in street.landmarks]
+                counts = token is ends[1] and any(_COUNTED.match(t.said) for t in tokens[size:][:1])
+                if street.link != Link.STREET or not number or counts:
+                    continue
+                houses = [self._houses.get(address(name, number)) for name in names]
+                found = [house for house in houses if house is not None]
+                if len(found) == 1 and (between != [','] or token is ends[0]):
+                    return size, found[0]
+                if token.said != 'one' and between in ([], ['number']):
+                    raise NoRouteError(f'My map has no number {number} on {names[0]}.')
+        return 1, None
+
+
+def _house_number(token: Token) -> int:
+    quantity = token.quantity
+    return int(quantity.value) if quantity and quantity.kind == 'number' else 0
+
+
+def _sounds(words: Sequence[str]) -> set[str]:
+    """With every letter spoken, and with endings silent as in French and English."""
+    sounds = set()
+    for spelt in {''.join(words), ''.join(_SILENT_ENDING.sub('', word) for word in words)}:
+        for spelling, sound in _SOUNDS:
+            spelt = spelling.sub(sound, spelt)
+        sounds.add(spelt)
+    return {sound for sound in sounds if len(sound) >= _SHORTEST}
+
+
+def _near(sound: str) -> set[str]:
+    """Two sounds that are one slip apart share one of these."""
+    slips = range(len(sound)) if len(sound) >= _SHORTEST_INEXACT else ()
+    return {sound, *(sound[:i] + sound[i + 1 :] for i in slips)}
