@@ -72,6 +72,10 @@ def suburb(tmp_path_factory):
         ('Cross the bridge and take the next left. Go to the end.', (500, 80)),
         ('Turn left just before the bridge and go to the end.', (300, 150)),
         ('Stop at the junction before the bridge.', (300, 0)),
+        ('Walk 90 metres to the east and then 100 to the north.', (100, 100)),
+        ('First, go to the lights. Next, turn left and stop at the far end.', (300, 150)),
+        ('Take the next left, Yrjönkatu, and go as far as you can.', (100, 120)),
+        ('Take me to the Ekberg cafe.', (300, 100)),
         ('Stop on the bridge.', (410, 0)),
         ('Turn left onto Lovers Walk and follow it to the end.', (160, 110)),
         ('Take me to Mannerheimintie 12.', (250, 0)),
@@ -123,6 +127,7 @@ def test_what_does_not_fit_the_map_gets_a_question(suburb, text, reason):
     'text',
     [
         'You are right.',
+        'In case the way is blocked, turn back.',
         'The cafe is on the left.',
         'I went north yesterday.',
         'Take the first left in ten minutes.',
@@ -193,6 +198,7 @@ def test_exits_are_counted_with_the_traffic(tmp_path, clockwise, mini):
         'take the third exit': (100, -first),
         'go straight on': (200, 0),
         'turn left': (100, 100),
+        'go straight on, the second exit': (200, 0),
     }.items():
         route = city.interpret(f'At the roundabout {words}, then go to the end.', START).route
         assert route.end.point == about(*end), words

@@ -1,6 +1,7 @@
 """Directions on a city's streets: by exact geometry, by the lattice, or by both."""
 
 import math
+import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
@@ -53,6 +54,10 @@ class Heard:
         return not _UNLEARNED.isdisjoint(self.cues.text.split())
 
     @property
+    def follows_a_street(self) -> bool:
+        return bool(self.script and any(order.verb == 'follow' for order in self.script.orders))
+
+    @property
     def directs(self) -> bool:
         """Whether it is directions beyond doubt, even if the reader takes it for chatter."""
         script = self.script
@@ -72,14 +77,14 @@ class City:
     ) -> None:
         self._world = world
         self._respeller = Respeller(world.landmarks, names, english)
-        self._namer = Namer(world.landmarks, names, english)
+        self.namer = Namer(world.landmarks, names, english)
         self._plain = PlainFollower(world, ground)
         self.roads = self._plain.roads
 
     def hear(self, text: str, start: Pose) -> Heard:
         """Raises NoRouteError for a house number that is not on the map."""
         tokens = self._respeller.tokens(text, start.point)
-        cues = cues_in(self._namer.split(tokens))
+        cues = cues_in(self.namer.split(tokens))
         return Heard(tokens, cues, script_of(cues))
 
     def plainly(self, heard: Heard, start: Pose) -> Route | None:
@@ -131,7 +136,9 @@ class City:
         if heard.script is None:
             return None
         found = self._plain.follow(heard.script, start)
-        if heard.script.unread > _MOST_UNREAD * (1 + found.anchored):
+        # Each order that fits the streets vouches a little for the reading of the others.
+        vouching = sum(order.verb != 'straight' for order in heard.script.orders) - 1
+        if heard.script.unread > min(2 * vouching, _MOST_UNREAD * (1 + found.anchored)):
             return replace(found, doubts=[*found.doubts, _UNSURE])
         return found
 
@@ -151,7 +158,10 @@ class City:
             if name.sort == 'street' and self._gap(name, route) > SAME_PLACE
         ]
         rings = self.roads.has(Trait.ROUNDABOUT, route.graph_poses).any()
-        strange = heard.is_unlearned or rings or (_winds(route) and not heard.is_prose)
+        spans = not {'bridge', 'tunnel'}.isdisjoint(heard.cues.text.split())
+        lost = re.search(r' onto U', heard.cues.text)
+        strange = (spans or lost or _winds(route)) and not heard.is_prose
+        strange = strange or heard.is_unlearned or rings
         unvouched = strange and not self._arrives(heard, route)
         return route, doubts + missed + [_UNSURE] * bool(unvouched)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from nav_language.interpreter.plain.naming import Namer
 from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.interpreter.steps import Reading, Step
 from nav_language.interpreter.tags import DRIVES, PLACE_KINDS, TURNS
@@ -30,6 +31,7 @@ class Grounder:
 
     world: World
     names: NameIndex
+    namer: Namer | None = None
     doubts: list[str] = field(default_factory=list)
 
     def build(self, steps: Sequence[Step], builder: StreetRouteBuilder, start: Pose) -> None:
@@ -90,6 +92,8 @@ class Grounder:
         ):  # Perhaps by one word only, as "hotel" is in a street's name.
             exact = self.names.called(token.said) or self.names.of_kind(token.said) or exact
         indices = exact or self.names.ending_with(token.said)
+        if not indices and self.namer:
+            indices = self.namer.landmarks_of(token.said)
         if not indices:
             indices = token.landmarks or self.names.resembling(token.said)
             if not indices:

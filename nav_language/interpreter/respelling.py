@@ -31,7 +31,9 @@ _SOUNDS = tuple(
 )
 _SILENT_ENDING = re.compile(r'(?<=\w\w)(?:ue?s?|e?s|e|x)$|(?<=^[dl]e)s$')
 _SHORTEST, _SHORTEST_INEXACT, _MOST_WORDS = 6, 10, 7
-_LEAST_ALIKE, _IN_REACH = 0.55, 2000.0
+_LEAST_ALIKE = (0.55, 0.72)  # In spelling: with the same sound, and with one slip.
+_SLIP, _SPELLING = 2, 3  # What each counts for, in sounds.
+_IN_REACH = 3000.0
 _COUNTED = re.compile(r'more|block|junction|intersection|cross|light|street|road|turn|set')
 
 
@@ -79,36 +81,43 @@ class Respeller:
     ) -> Iterator[tuple[tuple[float, ...], int, int, str]]:
         """Runs of tokens that sound like a name, each after a key that sorts the best first."""
         words = [token.said for token in tokens]
-        foreign = [
-            not t.quantity and t.said not in self._english and not is_cue(t.said) for t in tokens
-        ]
+        foreign = {t.said for t in tokens if not t.quantity and not self._is_english(t.said)}
         for first in range(len(words)):
             for end in range(first + 1, min(first + _MOST_WORDS, len(words)) + 1):
                 if words[end - 1] in PUNCTUATION or ' ' in words[end - 1]:
                     break
-                if not any(foreign[first:end]):
-                    continue
-                said = ''.join(words[first:end])
-                sounds = _sounds(words[first:end])
-                similar = {m for s in sounds for k in _near(s) for m in self._by_sound.get(k, ())}
-                for sound, name, index in similar:
-                    alike = SequenceMatcher(None, said, name.replace(' ', '')).ratio()
-                    gap = np.hypot(*(self._landmarks[index].points - here).T).min()
-                    exact = alike == 1 or bool(self._names.called(' '.join(words[first:end])))
-                    if alike > _LEAST_ALIKE and (exact or gap < _IN_REACH):
-                        merit = len(sound) - 2 * (sound not in sounds) + 3 * alike + 3 * exact
-                        yield (
-                            (-merit, gap),
-                            first,
-                            end,
-                            ' '.join(words[first:end]) if exact else name,
-                        )
+                if strange := foreign.intersection(words[first:end]):
+                    for rank, name in self._matches(words[first:end], strange, here):
+                        yield rank, first, end, name
+
+    def _is_english(self, word: str) -> bool:
+        return word in self._english or is_cue(word)
+
+    def _matches(
+        self, words: list[str], foreign: set[str], here: Floats
+    ) -> Iterator[tuple[tuple[float, ...], str]]:
+        said, sounds = ' '.join(words), _sounds(words)
+        similar = {m for s in sounds for key in _near(s) for m in self._by_sound.get(key, ())}
+        if similar and self._names.called(said):
+            yield (-max(map(len, sounds)) - 2 * _SPELLING, 0.0), said
+            return
+        for sound, name, index in similar:
+            spelt = name.replace(' ', '')
+            alike = SequenceMatcher(None, ''.join(words), spelt).ratio()
+            gap = np.hypot(*(self._landmarks[index].points - here).T).min()
+            # Words that are on the map as they stand were heard rightly.
+            overrules = all(map(self._names.containing, foreign)) and any(
+                word not in spelt for word in foreign
+            )
+            slipped = sound not in sounds
+            if alike > _LEAST_ALIKE[slipped] and gap < _IN_REACH and not overrules:
+                yield (-len(sound) + _SLIP * slipped - _SPELLING * alike, gap), name
 
     def _with_addresses(self, tokens: list[Token]) -> Iterator[Token]:
         if not any(_house_number(token) for token in tokens):
             yield from tokens
             return
-        linked, index, street = self._names.link(tokens), 0, None
+        linked, index, street = list(map(_number_freed, self._names.link(tokens))), 0, None
         while index < len(linked):
             size, house = self._address_at(linked[index : index + 4])
             if street and linked[index].said == 'number':
@@ -155,6 +164,12 @@ class Respeller:
                 if token.said != 'one' and between in ([], ['number']):
                     raise NoRouteError(f'My map has no number {number} on {names[0]}.')
         return 1, None
+
+
+def _number_freed(token: Token) -> Token:
+    """A number stays one, though a name such as "Route 7" has it too."""
+    first, *rest = tokenize(token.said) or [token]
+    return first if first.quantity and not rest else token
 
 
 def _house_number(token: Token) -> int:

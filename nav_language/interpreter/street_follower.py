@@ -153,7 +153,8 @@ class StreetFollower:
         world, city, graph = self._world, self._city, self._world.ground
         if not isinstance(graph, StreetGraph):
             raise TypeError('expected a street map')
-        roads, grounder = city.roads if city else graph, Grounder(world, self._names)
+        roads = city.roads if city else graph
+        grounder = Grounder(world, self._names, city.namer if city else None)
 
         def by_lattice() -> Guess:
             route, grounder.doubts = follow_streets(
@@ -174,7 +175,8 @@ class StreetFollower:
             return by_lattice()
         errand = reading.steps and all(step.names_a_place for step in reading.steps)
         clear = not reading.leftover and reading.confidence >= self._min_confidence
-        if city and heard and not (errand and clear) and (route := city.plainly(heard, start)):
+        exact = heard and (heard.follows_a_street or not (errand and clear))
+        if city and heard and exact and (route := city.plainly(heard, start)):
             return route, []
         builder = StreetRouteBuilder(world, graph, roads, start)
         return _follow_steps(reading, builder, start, grounder, always_move), grounder.doubts

@@ -109,7 +109,7 @@ def _onward(junction: Junction, street: int, following: Collection[int]) -> Bran
     branches = sorted(junction.branches, key=lambda each: abs(each.angle))
     if len(branches) == 1:
         return branches[0]
-    widest = math.radians(150) if street in following else _CURVING_ON
+    widest = math.pi if street in following else _CURVING_ON
     namesakes = [b for b in branches if b.street == street >= 0 and abs(b.angle) < widest]
     if namesakes:
         return namesakes[0]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from nav_language.interpreter.plain.naming import Name
 from nav_language.interpreter.plain.phrases import simplified
 from nav_language.interpreter.plain.vocabulary import CUES, FILLERS
-from nav_language.language.tokens import Token
+from nav_language.language.tokens import Token, tokenize
 
 _NAME_SLOTS = {
     *('at', 'to', 'onto', 'on', 'of', 'with', 'after', 'before', 'towards'),
@@ -32,6 +32,7 @@ class Cues:
     text: str = ''
     names: list[Name] = field(default_factory=list)
     distances: list[float] = field(default_factory=list)
+    unit: float = 0.0
     unread: int = 0
 
 
@@ -75,7 +76,12 @@ def _symbol(part: Token | Name, cues: Cues) -> str:
     if quantity is None or part.word == 'one':
         return part.said
     if quantity.kind == 'distance':
+        unit = tokenize(f'1 {part.said.split()[-1]}')[0].quantity
+        cues.unit = unit.value if unit and unit.kind == 'distance' else 0.0
         cues.distances.append(quantity.value)
+        return f'D{len(cues.distances) - 1}'
+    if quantity.kind == 'number' and quantity.value > _MOST_COUNTED and cues.unit:
+        cues.distances.append(quantity.value * cues.unit)  # "300 metres north, then 100 east."
         return f'D{len(cues.distances) - 1}'
     if quantity.kind == 'angle' or quantity.value not in range(1, _MOST_COUNTED + 1):
         return 'not'

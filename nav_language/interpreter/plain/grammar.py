@@ -30,6 +30,7 @@ _SPOT = (
 )
 _ONTO = r'(?: (?:onto|on|at|to|follow(?= S)) (?P<street>[SU]\d+))?'
 _EXIT = r'(?:exit(?: (?:of |on |at )?roundabout)?|turn (?:of )?roundabout)'
+_THAT = rf'{_COUNT}(?: one| turn| street)?|it(?! at)'
 _MANNER = r'(?:(?:turn|take|go|bear|keep|fork|sharp) )*'
 _ALONG = r'(?:(?:turn|go|keep|straight) )*(?:(?:follow|on|onto|take) )+'
 _RULES = tuple(
@@ -43,9 +44,10 @@ _RULES = tuple(
         ('turning', rf'(?:(?:take|turn|go|onto|follow) )*(?P<spot>{_TURNING}){_ONTO}'),
         ('turn', rf'{_MANNER}(?P<side>left|right)(?! junction)(?: turn| fork)?{_ONTO}'),
         ('turn', rf'(?:take|turn onto) (?P<street>S\d+) (?P<side>{_SIDE})'),
-        ('that', rf'take (?P<spot>{_COUNT}(?: one| turn| street)?|it(?! at))(?! junction){_ONTO}'),
+        ('that', rf'(?:take|turn onto) (?P<spot>{_THAT})(?! junction){_ONTO}'),
         ('head', rf'(?:(?:turn|go|follow) )*(?P<point>{"|".join(COMPASS)})'),
         ('follow', rf'{_ALONG}(?P<spot>S\d+|(?<!follow )U\d+|it(?! junction))'),
+        ('follow', r'(?P<spot>S\d+)(?= to )'),
         ('offset', rf'(?P<distance>D\d+) (?P<word>pass|after|before) {_SPOT}'),
         ('pass', rf'(?P<word>straight (?:on )?at|skip|pass|after (?:go )?pass|after) {_SPOT}'),
         ('pass', r'(?P<word>after|pass) (?P<spot>it)(?= [,.]| and| turn| stop| take)'),
@@ -55,13 +57,19 @@ _RULES = tuple(
         ('before', rf'before (?:(?:go|to) )*{_SPOT}'),
         ('towards', rf'towards {_SPOT}'),
         ('reach', rf'(?P<word>(?:(?:when|go|to|at|see|in|for|is|on) )*){_SPOT}'),
+        ('reach', r'(?P<word>at) (?P<spot>it)(?= [,.]| and| turn| stop| take)'),
         ('thither', r'thither'),
         ('straight', r'straight|pass'),
         ('stop', r'stop'),
-        ('idle', r'go|follow|keep|on|street|it|is|when|for|to|at|take|in|of|see|one|with'),
+        (
+            'idle',
+            r'go|follow|keep|on|street|it|is|when|for|to|at|take(?! street)|in|of|see|one|with',
+        ),
     )
 )
-_VITAL = re.compile(r'(?:left|right|exit|N\d+) ')
+_COMMANDING = re.compile(r' (?:go|turn|take|follow|stop|pass|left|right|exit|thither|to|[DO]\d+) ')
+_VITAL = re.compile(r'(?:take|left|right|exit|N\d+) ')
+_BARE_COUNT = re.compile(r'(?:go )?(?:O\d+|next) ')  # "Go first" counts nothing.
 _SIZES = {'bear': 35, 'keep': 20, 'fork': 35, 'sharp': 135}
 _SIMPLE: tuple[Verb, ...] = ('around', 'follow', 'note', 'towards', 'straight', 'stop')
 
@@ -75,14 +83,16 @@ class Script:
 
 
 def script_of(cues: Cues) -> Script | None:
-    """None if the words hold a negation, a condition or the like, or go on after the stop."""
-    if 'not' in cues.text.split():
+    """None if the words command nothing, hold a negation, or go on after the stop."""
+    if 'not' in cues.text.split() or not _COMMANDING.search(cues.text):
         return None
     phrases: list[Phrase] = []
     position, unread, goes_on = 0, cues.unread, False
     while position < len(cues.text):
         for name, pattern in _RULES:
             if match := pattern.match(cues.text, position):
+                if name == 'reach' and _BARE_COUNT.fullmatch(match[0]):
+                    return None
                 phrases += _phrases(name, match, cues)
                 position = match.end()
                 moving = match[0] in ('go ', 'follow ', 'keep ')

@@ -53,6 +53,13 @@ class Namer:
                 else:
                     yield self._name(list(words))
 
+    def landmarks_of(self, words: str) -> tuple[int, ...]:
+        """What some words mean, if together they are one name and all of them fit it."""
+        linked = self._names.link(tokenize(words))
+        fit = len(linked) > 1 and all(each.landmarks for each in linked)
+        name = self._name(linked) if fit else Name(words)
+        return name.landmarks if name.sort != 'guess' else ()
+
     def _freed(self, token: Token) -> list[Token]:
         """In "the second exit" nobody means the Exit Bar or 2nd Street."""
         if not token.landmarks or self._is_address(token):

@@ -85,15 +85,28 @@ def _with_referents(orders: list[Order]) -> list[Order]:
         if verb == 'follow' and at_a_street and not order.spot.names:
             settled.append(Order('follow', spot))  # "Look for High Street, and walk up it."
         elif order.verb == 'reach' and not order.spot.noun:
-            if spot.noun not in ('place', 'street', 'unknown'):
+            if spot.noun in ('place', 'street', 'unknown'):
+                settled[-1] = replace(order, spot=spot)  # "There is a bank here. Take me to it."
+            elif order.freely:
                 return []
-            settled[-1] = replace(order, spot=spot)  # "There is a bank here. Take me to it."
+        elif order.verb == 'exit':
+            settled = [*_up_to_the_roundabout(settled), order]
+        elif order.spot == Spot('that') and (previous.verb, spot.noun) != ('reach', 'turning'):
+            continue
         elif order.verb == 'pass' and not order.spot.noun:
             if spot.noun not in ('', 'turning', 'distance'):
                 settled.append(replace(order, spot=replace(spot, count=0, side=0)))
         elif not _says_nothing_new(order, previous):
             settled.append(order)
     return settled
+
+
+def _up_to_the_roundabout(orders: list[Order]) -> list[Order]:
+    """In "turn left at the roundabout, the third exit" one way out is said twice."""
+    if orders and (orders[-1].verb, orders[-1].spot) == ('pass', Spot('roundabout')):
+        return [*orders[:-1], replace(orders[-1], verb='reach')]
+    said = len(orders) > 1 and (orders[-2].verb, orders[-2].spot.noun) == ('reach', 'roundabout')
+    return orders[:-1] if said and orders[-1].verb in ('turn', 'straight') else orders
 
 
 def _says_nothing_new(order: Order, previous: Order) -> bool:

@@ -7,12 +7,12 @@ COMPASS = ('east', 'northeast', 'north', 'northwest', 'west', 'southwest', 'sout
 _MEANINGS = {
     ',': ', then',
     'go': 'go going walk walking head heading continue continuing carry proceed drive move travel '
-    'roll run come get getting bring navigate',
+    'roll run come get getting bring navigate face',
     'follow': 'follow following along down up stay staying stick remain becomes',
     'turn': 'turn turning turns turnings make making hang swing',
     'take': 'take taking join leave use enter',
     'bear': 'bear veer slight slightly',
-    'sharp': 'sharp hard',
+    'sharp': 'sharp sharply hard',
     'curve': 'curve curves curved curving bend bends bending swings winds bears veers',
     'stop': 'stop wait finish halt stopping ending destination arrive arrived meet',
     'pass': 'past pass passing passed cross crossing crossed across over through thru beyond',
@@ -35,7 +35,7 @@ _MEANINGS = {
     'it': 'it that',
     'with': 'with keeping',
     'not': 'not dont never without avoid avoiding except unless if no instead rather sorry mean '
-    'actually cant wont isnt or but maybe wrong oops scratch say tell '
+    'actually cant wont isnt or but maybe wrong oops scratch case say tell '
     'minute minutes seconds hour hours oclock later tomorrow tonight '
     'back backwards reverse under behind via last half halfway midway middle steps step',
     **{point: f'{point} {point}ward {point}wards {point}bound' for point in COMPASS},
@@ -49,6 +49,7 @@ _FILLERS = (
     'will should can could would have has are want need please thanks thank robot okay ok well '
     'just about roughly approximately another more further farther again now so finally as due '
     'all way round off out very immediately immediate directly bit few both same nearest closest '
+    'id like lets yeah any nearby mini branch direction '
     'traffic side hand little small big large long wide narrow busy quiet'
 )
 _ONLY_IN_PHRASES = (

@@ -177,11 +177,13 @@ class Walker:
             return
         rank = 0
         for passage, cost in replace(traveller, tied=False).turning_places(counting=False):
-            for branch in passage.junction.branches:
-                if branch.street in streets and rank < 2:
-                    there = traveller.moved(passage.first, cost + NOT_THE_FIRST * rank)
-                    yield self._stepper.onto(there, branch.poses, streets)
-            rank += any(branch.street in streets for branch in passage.junction.branches)
+            branches = [each for each in passage.junction.branches if each.street in streets]
+            for branch in branches if rank < 2 else ():
+                sharper = abs(branch.angle) - min(abs(each.angle) for each in branches)
+                charge = cost + NOT_THE_FIRST * rank + min(sharper / 2, ONLY_A_BEND)
+                there = traveller.moved(passage.first, charge)
+                yield self._stepper.onto(there, branch.poses, streets)
+            rank += bool(branches)
         if not rank:
             later = np.flatnonzero(np.isin(street[run.poses[traveller.index :]], list(streets)))
             if len(later):
