@@ -157,7 +157,7 @@ class City:
             for name in heard.cues.names
             if name.sort == 'street' and self._gap(name, route) > SAME_PLACE
         ]
-        rings = self.roads.has(Trait.ROUNDABOUT, route.graph_poses).any()
+        rings = bool(self.roads.has(Trait.ROUNDABOUT, route.graph_poses).any())
         spans = not {'bridge', 'tunnel'}.isdisjoint(heard.cues.text.split())
         lost = re.search(r' onto U', heard.cues.text)
         strange = (spans or lost or _winds(route)) and not heard.is_prose

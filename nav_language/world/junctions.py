@@ -208,12 +208,17 @@ class Junctions:
         onward = {int(graph.place[p]): way for p, way in inner.items() if graph.forwards[p]}
         while way := onward.pop(int(graph.place[lap[-1]]) if lap else place, None):
             lap += way
-        outward = [each for each in branches if not each.way_in]
-        exits = [
-            each
-            for each in branches
-            if not each.way_in or not any(self._are_twins(each, other) for other in outward)
-        ]
+        exits = []
+        for branch in branches:
+            twins = [
+                e for e in branches if e.way_in != branch.way_in and self._are_twins(e, branch)
+            ]
+            if not twins:
+                exits.append(branch)
+            elif not branch.way_in:
+                exits.append(
+                    branch if branch.street >= 0 else replace(branch, street=twins[0].street)
+                )
         back = [each for each in exits if not each.metres and abs(each.angle) > _BEHIND]
         whole = lap and graph.place[lap[-1]] == place
         lapped = [replace(each, poses=(*lap, *each.poses)) for each in back if whole]

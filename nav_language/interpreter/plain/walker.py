@@ -180,7 +180,7 @@ class Walker:
             branches = [each for each in passage.junction.branches if each.street in streets]
             for branch in branches if rank < 2 else ():
                 sharper = abs(branch.angle) - min(abs(each.angle) for each in branches)
-                charge = cost + NOT_THE_FIRST * rank + min(sharper / 2, ONLY_A_BEND)
+                charge = cost + NOT_THE_FIRST * rank + sharper / 4
                 there = traveller.moved(passage.first, charge)
                 yield self._stepper.onto(there, branch.poses, streets)
             rank += bool(branches)
