@@ -168,6 +168,15 @@ def test_a_dual_carriageway_is_one_junction(tmp_path):
     assert end_of(city, 'Stop at the second junction.') == about(250, 0)
 
 
+def test_a_large_place_is_reached_where_the_street_first_comes_by_it(tmp_path):
+    street = [(0, 0), (100, 0), (130, 0), (160, -30), (190, 0), (190, 100), (190, 200)]
+    outline = [(100, 15), (130, 15), (130, 30), (186, 130), (100, 130), (100, 15)]
+    ways = [(street, ROAD), (outline, {'name': 'Grand Harlow', 'tourism': 'hotel'})]
+    city = Interpreter(load_city(tmp_path, ways))
+    text = 'Follow this road for 50 metres and stop at the Grand Harlow.'
+    assert end_of(city, text) == about(115, 0, within=20)
+
+
 def test_straight_on_keeps_to_a_curving_street(tmp_path):
     ways = [
         ([(0, 0), (100, 0), (160, 80), (160, 200)], named('Hill Road')),

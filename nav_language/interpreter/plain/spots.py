@@ -197,7 +197,9 @@ class Spotter:
         for place in (places[owner] for owner in np.unique(owners[close])):
             gaps, closest = cKDTree(place.points).query(points)
             for visit in _visits(gaps < _IN_SIGHT, first):
-                level = visit[gaps[visit] < gaps[visit].min() + 3]
+                # A street that winds round a large place comes to it at the first approach.
+                approach = visit[_visits(gaps[visit] < max(gaps[visit].min() + 3, _CLOSE), 0)[0]]
+                level = approach[gaps[approach] < gaps[approach].min() + 3]
                 index = int(level[-1] if past else level[len(level) // 2])
                 offset = place.points[closest[index]] - points[index]
                 ahead, left = ahead_and_left(offset, graph.forward[run.poses[index]])
