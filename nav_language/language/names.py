@@ -38,7 +38,7 @@ _EVERYDAY = {
     *('just', 'half', 'side', 'near', 'middle', 'walk', 'head', 'pass', 'start', 'cross'),
     *_COMPASS.values(),
 }
-_CATEGORY_WORDS = {
+CATEGORY_WORDS = {
     'place of worship': ('church', 'synagogue', 'temple', 'mosque'),
     'bicycle rental': ('bike', 'bike rental', 'bike share', 'citibike'),
     'bicycle parking': ('bike', 'bike rack', 'bike parking'),
@@ -72,7 +72,7 @@ class NameIndex:
             for name in (landmark.name, *landmark.aliases):
                 self._add_name(index, self._keys(name), landmark.kind == 'street')
             for category in landmark.categories:
-                for words in (category, *_CATEGORY_WORDS.get(category, ())):
+                for words in (category, *CATEGORY_WORDS.get(category, ())):
                     for part in _runs(self._keys(words)):
                         if _distinctive(part):
                             self._categories[''.join(part)].add(index)
