@@ -42,6 +42,11 @@ def pytest_configure():
     settings.load_profile('seeded')
 
 
+@pytest.fixture(scope='session', autouse=True)
+def _cache_of_our_own(tmp_path_factory):
+    os.environ['XDG_CACHE_HOME'] = str(tmp_path_factory.mktemp('cache'))
+
+
 @pytest.fixture(scope='session')
 def shared():
     if not (SHARED / 'data').is_dir():

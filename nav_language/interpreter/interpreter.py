@@ -4,6 +4,7 @@ from nav_language.answer import STOPPED, TOO_LONG, Answer, Directions
 from nav_language.errors import NavLanguageError
 from nav_language.indoor.follower import FloorFollower
 from nav_language.indoor.model import IndoorModel, shipped_indoor_model
+from nav_language.interpreter.districts import DistrictFollower
 from nav_language.interpreter.model import AnyModel, Model
 from nav_language.interpreter.street_follower import StreetFollower
 from nav_language.language.keywords import after_stop
@@ -13,6 +14,7 @@ from nav_language.route import Route
 from nav_language.route.floor import Floor
 from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
 from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
+from nav_language.world.region import Region
 
 DEFAULT_MIN_CONFIDENCE = 0.7
 
@@ -96,7 +98,7 @@ class Interpreter:
 
 def _follower(
     world: World, ground: Floor | StreetGraph, model: AnyModel | None, min_confidence: float
-) -> FloorFollower | StreetFollower:
+) -> FloorFollower | StreetFollower | DistrictFollower:
     if isinstance(model, IndoorModel):
         if not isinstance(ground, Floor):
             raise NavLanguageError('the indoor system needs a ROS map, not a street map')
@@ -104,6 +106,10 @@ def _follower(
     is_ours = model is None or isinstance(model, Model)
     if is_ours and isinstance(ground, Floor):
         return FloorFollower(world, ground, shipped_indoor_model(), min_confidence)
+    if isinstance(world, Region):
+        if model is None or isinstance(model, Model):
+            return DistrictFollower(world, model or Model.shipped(), min_confidence)
+        world = world.whole
     names = NameIndex(world.landmarks, indoors=world.indoors)
     if model is None or isinstance(model, Model):
         return StreetFollower(world, names, model or Model.shipped(), min_confidence)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,8 @@ _SOUNDS = tuple(
     )
 )
 _SILENT_ENDING = re.compile(r'(?<=\w\w)(?:ue?s?|e?s|e|x)$|(?<=^[dl]e)s$')
-_SHORTEST, _SHORTEST_INEXACT, _MOST_WORDS = 6, 10, 7
+MOST_WORDS = 7
+_SHORTEST, _SHORTEST_INEXACT = 6, 10
 _LEAST_ALIKE = (0.55, 0.72)  # In spelling: with the same sound, and with one slip.
 _SLIP, _SPELLING = 2, 3  # What each counts for, in sounds.
 _IN_REACH = 3000.0
@@ -51,13 +53,6 @@ class Respeller:
         self._names = names
         self._english = english
         self._houses = {each.name: i for i, each in enumerate(landmarks) if is_house(each)}
-        self._by_sound: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
-        for index, landmark in enumerate(landmarks):
-            for name in () if is_house(landmark) else (landmark.name, *landmark.aliases):
-                words = spoken_words(name)
-                for sound in _sounds(words):
-                    for key in _near(sound):
-                        self._by_sound[key].append((sound, ' '.join(words), index))
 
     def tokens(self, text: str, here: Floats) -> list[Token]:
         """Tokens with the names spelt as on the map, and each address as one.
@@ -76,6 +71,19 @@ class Respeller:
             tokens[first:end] = tokenize(name)
         return list(self._with_addresses(tokens)) if self._houses else tokens
 
+    @cached_property
+    def _by_sound(self) -> dict[str, list[tuple[str, str, int]]]:
+        """Slow to make, and not needed until a foreign word is heard."""
+        table = defaultdict(list)
+        for index, landmark in enumerate(self._landmarks):
+            for name in () if is_house(landmark) else (landmark.name, *landmark.aliases):
+                words = spoken_words(name)
+                for sound in sounds_of(words):
+                    entry = sound, ' '.join(words), index
+                    for key in _near(sound):
+                        table[key].append(entry)
+        return table
+
     def _heard(
         self, tokens: list[Token], here: Floats
     ) -> Iterator[tuple[tuple[float, ...], int, int, str]]:
@@ -83,7 +91,7 @@ class Respeller:
         words = [token.said for token in tokens]
         foreign = {t.said for t in tokens if not t.quantity and not self._is_english(t.said)}
         for first in range(len(words)):
-            for end in range(first + 1, min(first + _MOST_WORDS, len(words)) + 1):
+            for end in range(first + 1, min(first + MOST_WORDS, len(words)) + 1):
                 if words[end - 1] in PUNCTUATION or ' ' in words[end - 1]:
                     break
                 if strange := foreign.intersection(words[first:end]):
@@ -96,7 +104,7 @@ class Respeller:
     def _matches(
         self, words: list[str], foreign: set[str], here: Floats
     ) -> Iterator[tuple[tuple[float, ...], str]]:
-        said, sounds = ' '.join(words), _sounds(words)
+        said, sounds = ' '.join(words), sounds_of(words)
         similar = {m for s in sounds for key in _near(s) for m in self._by_sound.get(key, ())}
         if similar and self._names.called(said):
             yield (-max(map(len, sounds)) - 2 * _SPELLING, 0.0), said
@@ -177,7 +185,7 @@ def _house_number(token: Token) -> int:
     return int(quantity.value) if quantity and quantity.kind == 'number' else 0
 
 
-def _sounds(words: Sequence[str]) -> set[str]:
+def sounds_of(words: Sequence[str]) -> set[str]:
     """With every letter spoken, and with endings silent as in French and English."""
     sounds = set()
     for spelt in {''.join(words), ''.join(_SILENT_ENDING.sub('', word) for word in words)}:

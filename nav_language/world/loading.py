@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from nav_language.errors import FileError
+from nav_language.files import blaming
 from nav_language.world.landmark_file import read_landmarks
+from nav_language.world.osm import read_osm
 from nav_language.world.ros_map import read_ros_map
 from nav_language.world.tiles import TileMap
 from nav_language.world.world import World
@@ -32,12 +34,14 @@ def load_world(
         if landmarks_file is None and not beside.exists():
             return World(grid)
         return World(grid, read_landmarks(landmarks_file or beside))
-    if not name.endswith(('.osm', '.osm.gz', '.osm.bz2', '.pbf', '.json')):
+    # Overpass names its downloads "map" and "interpreter".
+    if '.osm' not in name and path.suffix.lower() not in ('', '.xml', '.pbf', '.json'):
         raise FileError(path, 'expected a map.yaml, .osm, .osm.gz, .osm.pbf or RUN .json file')
     if landmarks_file is not None:
         raise FileError(landmarks_file, 'a street map has its own landmarks; leave this file out')
     if name.endswith('.json'):
+        with blaming(path), path.open('rb') as stream:
+            if b'"osm3s"' in stream.read(1000):
+                raise ValueError('it is JSON from Overpass; ask it for [out:xml]')
         return TileMap(path).world
-    from nav_language.world.osm import read_osm  # Indoor robots need not load osmium.
-
     return read_osm(path, datum)

@@ -1,5 +1,7 @@
 """Latitude and longitude as metres east and north of a datum."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,13 +21,18 @@ class Projection:
 
     def to_metres(self, degrees: ArrayLike) -> Floats:
         """Rows of latitude and longitude as rows of x and y."""
-        latitudes, longitudes = np.asarray(degrees, float).reshape(-1, 2).T.tolist()
+        latitudes, longitudes = _columns(degrees)
         return np.column_stack(self._plane(longitudes, latitudes))
 
     def to_degrees(self, points: ArrayLike) -> Floats:
         """Rows of x and y as rows of latitude and longitude."""
-        east, north = np.asarray(points, float).reshape(-1, 2).T.tolist()
+        east, north = _columns(points)
         return np.column_stack(self._plane(east, north, inverse=True)[::-1])
+
+
+def _columns(rows: ArrayLike) -> Any:
+    columns = np.asarray(rows, float).reshape(-1, 2).T
+    return columns.tolist() if columns.size == 2 else columns  # Pyproj warns of arrays of one.
 
 
 def datum_of(degrees: Floats, point: Floats) -> Floats:

@@ -1,8 +1,6 @@
 """A street network as a graph of poses: a place on a way, facing one way along it."""
 
-import itertools
 import math
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,11 +17,10 @@ from nav_language.world.geometry import (
     Indices,
     Pose,
     ahead_and_left,
-    distances_along,
-    resample,
     unit,
     wrap,
 )
+from nav_language.world.lines import Lines, spans
 from nav_language.world.traits import Trait
 from nav_language.world.walls import Walls
 
@@ -54,7 +51,7 @@ class Way:
 
 
 def ways_along(
-    lines: Sequence[tuple[Floats, Sequence[int], int]],
+    lines: Sequence[tuple[Floats, Sequence[int] | Indices, int]],
     closures: Sequence[str] = (),
     barriers: Collection[int] = (),
     traits: Sequence[Trait] = (),
@@ -67,17 +64,21 @@ def ways_along(
         barriers: Ids at which to cut as well.
         traits: The `Way.traits` of each line; by default all are plain roads.
     """
-    uses = Counter(node for _, nodes, _ in lines for node in nodes)
-    new_places = itertools.count(max(uses) + 1)
+    whole, ids = Lines.of(line[0] for line in lines), np.concatenate([line[1] for line in lines])
+    _, node, uses = np.unique(ids, return_inverse=True, return_counts=True)
+    cuts = np.flatnonzero((uses[node] > 1) | np.isin(ids, list(barriers)))
+    firsts = np.setdiff1d(np.union1d(cuts, whole.firsts), whole.lasts)
+    lasts = np.setdiff1d(np.union1d(cuts, whole.lasts), whole.firsts)
+    sizes = lasts - firsts + 1
+    even = Lines(whole.points[spans(firsts, sizes)], sizes).resampled(_STEP, fewest=2)
+    places = ids.max() + 1 + np.arange(len(even.points))
+    places[even.firsts], places[even.lasts] = ids[firsts], ids[lasts]
+    steps = np.diff(even.points, axis=0)
+    yaws = np.arctan2(steps[:, 1], steps[:, 0])
     closures, traits = closures or [''] * len(lines), traits or [Trait.NONE] * len(lines)
-    for (line, nodes, street), closure, held in zip(lines, closures, traits, strict=True):
-        inner = [i for i, node in enumerate(nodes[1:-1], 1) if uses[node] > 1 or node in barriers]
-        for first, last in itertools.pairwise([0, *inner, len(line) - 1]):
-            piece = line[first : last + 1]
-            points = resample(piece, _STEP) if distances_along(piece)[-1] else piece[[0, -1]]
-            places = [nodes[first], *itertools.islice(new_places, len(points) - 2), nodes[last]]
-            steps = np.diff(points, axis=0)
-            yield Way(points, places, np.arctan2(steps[:, 1], steps[:, 0]), street, closure, held)
+    for part, line in zip(even.slices, np.searchsorted(whole.lasts, firsts).tolist(), strict=True):
+        shape = even.points[part], places[part].tolist(), yaws[part.start : part.stop - 1]
+        yield Way(*shape, lines[line][2], closures[line], traits[line])
 
 
 class StreetGraph:
@@ -113,14 +114,21 @@ class StreetGraph:
         self.mini_roundabouts = mini_roundabouts or {}
         self.walls = walls or Walls()
         self.traffic_lights = traffic_lights
-        sizes = np.array([2 * len(way.points) for way in ways])
-        self.way: Indices = np.repeat(np.arange(len(ways)), sizes)
-        self.points: Floats = np.concatenate(
-            [line for way in ways for line in (way.points, way.points[::-1])]
-        )
-        self.yaws: Floats = wrap(np.concatenate([_yaws_there_and_back(way) for way in ways]))
+        lines = Lines.of(way.points for way in ways)
+        self.way: Indices = np.repeat(np.arange(len(ways)), 2 * lines.sizes)
+        size, first = lines.sizes[self.way], lines.firsts[self.way]
+        offset = np.arange(len(self.way)) - 2 * first
+        self.forwards: Flags = offset < size
+        self.departs: Flags = (offset + 1) % size != 0
+        self.reverse: Indices = 2 * (first + size) - 1 - offset
+        point = first + np.minimum(offset, 2 * size - 1 - offset)
+        self.points: Floats = lines.points[point]
+        # A way has one step fewer than points, and its last pose keeps the yaw of the last step.
+        step = point - self.way - (self.forwards != self.departs)
+        yaws = np.concatenate([way.yaws for way in ways])[step]
+        self.yaws: Floats = wrap(yaws + math.pi * ~self.forwards)
         self.forward = unit(self.yaws)
-        places = np.concatenate([[*way.places, *way.places[::-1]] for way in ways])
+        places = np.array([place for way in ways for place in way.places])[point]
         self.place_ids: Indices = places
         self.place: Indices = np.unique(places, return_inverse=True)[1]
         self.street: Indices = np.array([way.street for way in ways])[self.way]
@@ -131,12 +139,6 @@ class StreetGraph:
             self.closure[barred] = [barriers[place] for place in places[barred]]
         self.closed: Flags = self.closure != ''
 
-        poses = np.arange(len(self))
-        size = sizes[self.way]
-        offset = poses - (np.cumsum(sizes) - sizes)[self.way]
-        self.forwards: Flags = offset < size // 2
-        self.departs: Flags = (offset + 1) % (size // 2) != 0
-        self.reverse: Indices = poses + size - 1 - 2 * offset
         exits = self._count_exits()
         self.junction: Flags = exits > 2
 
@@ -201,8 +203,7 @@ class StreetGraph:
     def turns_from(self, poses: Indices) -> Indices:
         """The indices of the turns that start on some poses."""
         first, last = np.searchsorted(self.turn_from, [poses, poses + 1])
-        counts = last - first
-        return np.arange(counts.sum()) + np.repeat(last - np.cumsum(counts), counts)
+        return spans(first, last - first)
 
     def near(self, point: Floats, radius: float) -> Indices:
         return np.array(self._tree.query_ball_point(point, radius, return_sorted=True), int)
@@ -293,8 +294,3 @@ class StreetGraph:
             elif len(poses):
                 lit[self.place[self.nearest(light)[1]]] = True
         return lit[self.place]
-
-
-def _yaws_there_and_back(way: Way) -> Floats:
-    back = way.yaws[::-1] + math.pi
-    return np.concatenate([way.yaws, way.yaws[-1:], back, back[-1:]])

@@ -23,17 +23,24 @@ class Trait(IntFlag):
     MAIN = 128
 
 
-def traits_of(tags: Tags) -> Trait:
-    highway = tags['highway']
-    minor = (
-        highway in _PATHS
-        or (highway in _ROADS_IF_NAMED and 'name' not in tags)
+def is_minor(tags: Tags) -> bool:
+    """Whether a way makes no junction with a road."""
+    return not _is_ring(tags) and (
+        tags['highway'] in _PATHS
+        or (tags['highway'] in _ROADS_IF_NAMED and 'name' not in tags)
         or tags.get('service') in _YARDS
         or tags.get('area') == 'yes'
     )
-    ring = tags.get('junction') in ('roundabout', 'circular')
+
+
+def _is_ring(tags: Tags) -> bool:
+    return tags.get('junction') in ('roundabout', 'circular')
+
+
+def traits_of(tags: Tags) -> Trait:
+    highway, ring = tags['highway'], _is_ring(tags)
     holds = {
-        Trait.MINOR: minor and not ring,
+        Trait.MINOR: is_minor(tags),
         Trait.PAVEMENT: tags.get('footway') == 'sidewalk',
         Trait.ONE_WAY: ring or tags.get('oneway') in ('yes', '1', 'true', '-1'),
         Trait.SLIP_ROAD: highway.endswith('_link'),

@@ -34,6 +34,10 @@ class World:
     def indoors(self) -> bool:
         return isinstance(self.ground, OccupancyGrid)
 
+    def around(self, points: Floats, margin: float) -> 'World':
+        """A world with all that is within a margin of some points; less than a whole city."""
+        return self
+
     def pose(self, start: Sequence[Any]) -> Pose:
         """Convert `[x, y, yaw]`, or outdoors `[lat, lon, bearing]`, or the same as text.
 
