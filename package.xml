@@ -39,12 +39,17 @@
   <exec_depend>nav2_velocity_smoother</exec_depend>
   <exec_depend>tf2_ros</exec_depend>
 
+  <exec_depend>python3-bs4</exec_depend>
+  <exec_depend>python3-defusedxml</exec_depend>
+  <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-pyosmium</exec_depend>
   <exec_depend>python3-pyproj</exec_depend>
+  <exec_depend>python3-ruamel.yaml</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>

@@ -10,7 +10,7 @@
     pose_topic: ''            # Instead of TF: PoseStamped, PoseWithCovarianceStamped or Odometry
     robot_radius: 0.2         # Metres, unless Nav2's footprint is wider
     map_file: ''              # Instead of the map topic: a map.yaml or an OpenStreetMap file
-    landmarks_file: ''
+    landmarks_file: ''        # By default beside map_file, or ~/.ros/nav_language/landmarks.yaml
     datum: ''                 # OpenStreetMap: 'LAT,LON' of the map frame's origin; x is east
     heartbeat_timeout: 1.5    # Seconds of silence from the other node that end a drive
 
@@ -22,6 +22,7 @@
     pause_timeout: 300.0      # Seconds for which a stopped route can be resumed
     confirm: false            # Read every route back, and drive only after a "yes"
     keepout_topic: keepout_filter_mask
+    click_topic: clicked_point  # RViz's Publish Point, which shows a place to name
     fix_topic: gps/fix        # NavSatFix, which places a street map that has no datum
 
     # Navigator

@@ -1,12 +1,15 @@
 """Our nodes on the embedded robot, as a user sees them over real ROS topics."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from collections import defaultdict
 from contextlib import contextmanager
+from unittest import mock
 
 import rclpy
 from geometry_msgs.msg import PoseArray, PoseStamped
@@ -36,6 +39,9 @@ class Robot:
     """Nodes in a namespace of their own, and a user's view of their topics."""
 
     def __init__(self):
+        self.home = tempfile.TemporaryDirectory()  # Taught places stay out of the user's ~/.ros.
+        self._environment = mock.patch.dict(os.environ, ROS_HOME=self.home.name)
+        self._environment.start()
         self.namespace = f'/test_{uuid.uuid4().hex}'
         self.executor = SingleThreadedExecutor()
         self.heard = defaultdict(list)
@@ -85,6 +91,8 @@ class Robot:
         for node in self.executor.get_nodes():
             node.destroy_node()
         self.executor.shutdown()
+        self._environment.stop()
+        self.home.cleanup()
 
     def start(self, **parameters):
         nodes = [self.add(kind, **parameters) for kind in (EmbeddedNavigatorNode, InterpreterNode)]

@@ -6,8 +6,8 @@ import nav_language
 PACKAGE = Path(nav_language.__file__).parent
 LAYERS = (
     *('errors', 'files', 'model_file', 'world', 'importing', 'demo', 'language', 'route'),
-    *('answer', 'driving', 'indoor', 'interpreter', 'output', 'dialogue', 'denormals'),
-    *('papers', 'training', 'ros', 'simulation', 'cli'),
+    *('answer', 'driving', 'sketch', 'indoor', 'interpreter', 'output', 'checking', 'places'),
+    *('dialogue', 'denormals', 'papers', 'training', 'ros', 'simulation', 'cli'),
 )
 
 

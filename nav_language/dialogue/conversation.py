@@ -7,6 +7,7 @@ from dataclasses import replace
 from nav_language.answer import STOPPED, Answer, Directions, Signal, answer_with
 from nav_language.dialogue.echoes import Echoes
 from nav_language.dialogue.progress import Drive
+from nav_language.dialogue.teacher import Teacher
 from nav_language.interpreter.interpreter import Interpreter
 from nav_language.language.keywords import (
     after_stop,
@@ -33,6 +34,7 @@ class Conversation:
     Args:
         wake_word: Directions must begin with it. A stop never needs it, nor does an answer.
         confirm: Read every route back, and drive it only after a "yes".
+        teacher: Learns the names of places; without one, "this is the pantry" is chatter.
     """
 
     def __init__(
@@ -43,10 +45,11 @@ class Conversation:
         wake_word: str = '',
         confirm: bool = False,
         echoes: Echoes | None = None,
+        teacher: Teacher | None = None,
     ) -> None:
         self.interpreter = interpreter
         self._always_move, self._wake_word, self._confirm = always_move, wake_word, confirm
-        self._echoes = echoes or Echoes()
+        self._echoes, self._teacher = echoes or Echoes(), teacher
         self._home: Pose | None = None
         self._directions: Directions | None = None
         self._drive: Drive | None = None
@@ -67,13 +70,13 @@ class Conversation:
             answer = self._halt(heard)
         elif self._echoes.heard(text):
             answer = _STAY
-        elif not (addressed or self._listening):
+        elif not (addressed or self._listening or (self._teacher and self._teacher.is_asking)):
             answer = self._overheard(text, pose)
         elif self._wake_word and not spoken_words(heard[:MAX_CHARACTERS]):
             self._listening |= addressed
             answer = Answer('stay', 'Yes?' if called is not None else '')
         else:
-            answer = self._answer(heard, pose)
+            answer = self._taught(heard, text, pose) or self._answer(heard, pose)
         ends_in_a_stop = self._is_driving and answer.outcome == 'stay' and calls_a_halt(heard)
         if ends_in_a_stop and not self._echoes.heard(text):
             answer = self._halt(heard)
@@ -84,6 +87,7 @@ class Conversation:
         """What `hear` would answer, with no wake word or confirming; nothing is remembered."""
         trial = copy.copy(self)
         trial._echoes, trial._confirm = Echoes(), False
+        trial._teacher = self._teacher and self._teacher.rehearsal()
         return trial.hear(text, pose, addressed=True)
 
     def pause(self) -> None:
@@ -104,6 +108,8 @@ class Conversation:
     def _halt(self, text: str) -> Answer:
         drive = self._drive
         self.forget()
+        if self._teacher:
+            self._teacher.drop()
         if drive and not is_cancel(text):
             self._drive, self._directions = replace(drive, halted=True), drive.directions
         return STOPPED
@@ -114,6 +120,15 @@ class Conversation:
             return _STAY
         answer = self.interpreter.interpret(text, pose, earlier=self._directions)
         return self._halt(text) if answer.outcome == 'stop' or answer.signal == 'pause' else _STAY
+
+    def _taught(self, heard: str, text: str, pose: Pose) -> Answer | None:
+        if self._teacher is None:
+            return None
+        world, routed = self.interpreter.world, bool(self._drive or self._question)
+        note = self._teacher.hear(heard, text, pose, world, routed=routed)
+        if note:  # From here on a "yes" is never for a route that was offered before.
+            self._question, self._listening = None, False
+        return note
 
     def _answer(self, text: str, pose: Pose) -> Answer:
         words = spoken_words(text[:MAX_CHARACTERS])
@@ -139,6 +154,9 @@ class Conversation:
             self._question = None if words else self._question
             self._listening = bool(self._directions and self._directions.fragment)
             return answer
+        if answer.outcome == 'ask' and self._teacher:
+            misplaced = self._teacher.misplaced(text, self.interpreter.world)
+            answer = replace(answer, reply=misplaced + answer.reply)
         if answer.route and (self._confirm or (self._is_paused and answer.only_forbids)):
             asking = answer_with(answer.route, ['Before I go.'])
             answer = replace(

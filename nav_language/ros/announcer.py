@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 from geometry_msgs.msg import PoseArray
 from nav_msgs.msg import Path
 from rclpy.node import Node
@@ -17,6 +18,7 @@ from nav_language.ros.messages import LATCHED, QUEUE, json_message
 from nav_language.ros.requests import RequestId
 from nav_language.route import Route
 from nav_language.world import World
+from nav_language.world.geometry import Floats
 
 _REDRAW_SECONDS = 0.5
 
@@ -33,7 +35,8 @@ class Announcer:
         self._status = node.create_publisher(String, 'nav_language/status', LATCHED)
         self._reply = node.create_publisher(String, 'nav_language/reply', QUEUE)
         self._shown: tuple[World, Route | None] | None = None
-        self._progress_due = 0.0
+        self._clicks: Floats = np.empty((0, 2))
+        self._done = self._progress_due = 0.0
 
     def route(
         self, name: RequestId, route: Route | None, world: World, *, preview: bool = False
@@ -48,15 +51,26 @@ class Announcer:
             self._shown = driven
 
     def show(self, route: Route | None, world: World) -> None:
-        self._shown = world, route
-        self._markers.publish(markers_of(world, route, Header(frame_id=self._frame)))
+        self._shown, self._done = (world, route), 0.0
+        self._draw()
+
+    def show_places(self, world: World) -> None:
+        """Redraw them, if they have changed, under the route that is shown."""
+        if self._shown and self._shown[0].landmarks != world.landmarks:
+            self._shown = world, self._shown[1]
+            self._draw()
+
+    def show_clicks(self, clicks: Floats) -> None:
+        if not np.array_equal(clicks, self._clicks):
+            self._clicks = clicks
+            self._draw()
 
     def show_progress(self, done: float) -> None:
         """Redraw the route that is driven, now and then, if anybody looks."""
         due = done == 1 or time.monotonic() > self._progress_due
-        if self._shown and due and self._markers.get_subscription_count():
-            self._progress_due = time.monotonic() + _REDRAW_SECONDS
-            self._markers.publish(markers_of(*self._shown, Header(frame_id=self._frame), done))
+        if due and self._markers.get_subscription_count():
+            self._done, self._progress_due = done, time.monotonic() + _REDRAW_SECONDS
+            self._draw()
 
     def status(
         self, name: RequestId, state: str, *, progress: float = 0.0, cause: str | None = None
@@ -70,3 +84,8 @@ class Announcer:
             self.echoes.said(spoken)
             self._reply.publish(String(data=spoken))
             self._node.get_logger().info(sentence)
+
+    def _draw(self) -> None:
+        if self._shown:
+            header = Header(frame_id=self._frame)
+            self._markers.publish(markers_of(*self._shown, header, self._clicks, self._done))

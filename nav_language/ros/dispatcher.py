@@ -13,6 +13,7 @@ from rclpy.node import Node
 
 from nav_language.answer import STOPPED, Answer
 from nav_language.dialogue import Conversation
+from nav_language.dialogue.teacher import Note
 from nav_language.driving import Progress
 from nav_language.errors import NavLanguageError
 from nav_language.language.keywords import after_stop, after_wake_word, partial_stops
@@ -49,7 +50,9 @@ class Dispatcher:
         self._done = -math.inf
         self._told: str | None = None
         self._link = Link(node, settings.heartbeat_timeout, self._lock, self._on_progress)
-        self._maps = Maps(node, settings, self._locator.pose, self._announce, self._on_other_map)
+        self._maps = Maps(
+            node, settings, self._out, self._locator.pose, self._announce, self._on_other_map
+        )
         self._inbox = Inbox(
             node, settings.speech_topics, self._take, self._on_partial, self._on_malformed
         )
@@ -72,6 +75,7 @@ class Dispatcher:
 
     def health(self) -> Health:
         problems = [self._maps.problem, *self._inbox.ears.problems]
+        problems.append(self._maps.places.problem if self._maps.places else None)
         problems.append(None if isinstance(pose := self._pose(), Pose) else str(pose))
         problems.append(None if self._link.has_navigator else 'no navigator is running')
         return Health('driving' if self._driving else 'listening', list(filter(None, problems)))
@@ -85,6 +89,8 @@ class Dispatcher:
                 if interpreter:
                     self._out.show(None, interpreter.world)
                 self._out.status(None, 'waiting' if problem else 'idle', cause=problem)
+            elif interpreter:
+                self._out.show_places(interpreter.world)
 
     def _on_other_map(self) -> None:
         with self._lock:
@@ -192,6 +198,7 @@ class Dispatcher:
             wake_word=settings.wake_word,
             confirm=settings.confirm,
             echoes=self._out.echoes,
+            teacher=self._maps.places.teacher if self._maps.places else None,
         )
         self._conversation.interpreter = interpreter
         return self._conversation
@@ -210,7 +217,7 @@ class Dispatcher:
         with self._lock:
             if request.stopped and answer.outcome == 'stop':
                 return
-            if request.serial < self._last_stop:
+            if request.serial < self._last_stop and not isinstance(answer, Note):
                 if not request.spoken:
                     self._out.status(request.name, 'stopped')
                 return
@@ -230,7 +237,8 @@ class Dispatcher:
         out, route, asking = self._out, answer.route, answer.outcome == 'ask'
         if answer.outcome == 'stay':
             if not request.spoken:
-                out.status(request.name, 'ignored', cause=answer.reply or None)
+                state: str = answer.state if isinstance(answer, Note) else 'ignored'
+                out.status(request.name, state, cause=answer.reply or None)
             out.say(answer.reply)
             return
         drivable = route and self._link.has_navigator

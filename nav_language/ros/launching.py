@@ -14,7 +14,7 @@ _OWN_TF = [('/tf', 'tf'), ('/tf_static', 'tf_static')]
 
 def common_arguments() -> list[DeclareLaunchArgument]:
     return [
-        argument('landmarks', 'The landmarks.yaml of an indoor map'),
+        argument('landmarks', 'The landmarks.yaml of an indoor map; the log names the default'),
         argument('mode', 'Drive by "waypoints" or by TURN/WALK "actions"'),
         argument('system', "A paper's system to use instead of the robot's own"),
         argument('params_file', 'Parameters of all nodes', _config('nav_language.yaml')),

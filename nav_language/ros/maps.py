@@ -1,5 +1,6 @@
-"""An interpreter for the latest map, keepout mask and footprint."""
+"""An interpreter for the latest map, places, keepout mask and footprint."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -12,12 +13,14 @@ from rclpy.node import Node
 from nav_language.errors import NavLanguageError
 from nav_language.interpreter.interpreter import Interpreter
 from nav_language.papers.systems import chosen_model
+from nav_language.ros.announcer import Announcer
 from nav_language.ros.datum import DatumFinder
 from nav_language.ros.footprint import Footprint
 from nav_language.ros.messages import LATCHED, grid_from, guarded
+from nav_language.ros.places import Places
 from nav_language.ros.settings import InterpreterSettings, world_from
 from nav_language.ros.unexplored import ServedFile
-from nav_language.world import OccupancyGrid, Pose, World, read_landmarks
+from nav_language.world import OccupancyGrid, Pose, World
 from nav_language.world.grid import FREE
 
 _STILL_FREE = 0.7
@@ -38,6 +41,7 @@ class Maps:
         self,
         node: Node,
         settings: InterpreterSettings,
+        out: Announcer,
         locate: Callable[[], Pose],
         on_prepared: Callable[[], None],
         on_other_map: Callable[[], None],
@@ -49,20 +53,19 @@ class Maps:
         self._problem = f'no map has come on {node.resolve_topic_name("map")}'
         self._thread = ThreadPoolExecutor(1)
         self._awaited: Future[None] | None = None
-        self._wanted = 0
+        self._wanted, self._submitting = 0, threading.Lock()
         self._world: World | None = world_from(settings) if settings.map_file else None
         self._mask: OccupancyGrid | None = None
         self._finder: DatumFinder | None = None
         self._served: ServedFile | None = None
         self._footprint = Footprint(node, settings.robot_radius, self._renew)
+        indoors = self._world is None or self._world.indoors
+        self.places = Places(node, settings, out, self._renew) if indoors else None
         if self._world is None:
-            self._landmarks = (
-                read_landmarks(settings.landmarks_file) if settings.landmarks_file else ()
-            )
             self._served = ServedFile(node, self._renew)
             node.create_subscription(navigation.OccupancyGrid, 'map', self._on_map, LATCHED)
-        elif self._world.indoors or settings.datum or not settings.fix_topic:
-            self.current = self._prepared(self._world)
+        elif indoors or settings.datum or not settings.fix_topic:
+            self.current = self._prepared(self._completed(self._world, None))
         else:
             self._world = None
             self._finder = DatumFinder(node, settings.fix_topic, locate, self._on_datum)
@@ -84,6 +87,8 @@ class Maps:
         Raises:
             NavLanguageError: There is no usable map.
         """
+        if self.places:
+            self.places.watch()
         while (awaited := self._awaited) and not awaited.done():
             awaited.result()
         if (current := self.current) is None:
@@ -105,7 +110,7 @@ class Maps:
         if isinstance(before, OccupancyGrid) and _are_alike(grid, before):
             return
         grows = isinstance(before, OccupancyGrid) and _has_grown(before, grid)
-        self._world = World(grid, self._landmarks)
+        self._world = World(grid)
         if self._served:
             self._served.look_for(grid)
         self._renew(awaited=not grows)
@@ -137,16 +142,19 @@ class Maps:
             self._submit(partial(self._completed, self._world, self._mask), awaited=awaited)
 
     def _completed(self, world: World, mask: OccupancyGrid | None) -> World:
-        if self._served and isinstance(world.ground, OccupancyGrid):
-            world = replace(world, ground=self._served.restored(world.ground))
-        return replace(world, keepout_mask=mask)
+        if not (self.places and isinstance(world.ground, OccupancyGrid)):
+            return world
+        grid = self._served.restored(world.ground) if self._served else world.ground
+        return World(grid, self.places.on(grid), keepout_mask=mask)
 
     def _submit(self, load: Callable[[], World], *, awaited: bool) -> None:
-        self._wanted += 1
-        job = self._thread.submit(guarded(self._node, partial(self._prepare, load, self._wanted)))
-        # The job that is awaited gives way to this one if it has not begun.
-        if awaited or (self._awaited and not self._awaited.running() and not self._awaited.done()):
-            self._awaited = job
+        with self._submitting:
+            self._wanted += 1
+            preparing = guarded(self._node, partial(self._prepare, load, self._wanted))
+            job, last = self._thread.submit(preparing), self._awaited
+            # The job that is awaited gives way to this one if it has not begun.
+            if awaited or (last and not last.running() and not last.done()):
+                self._awaited = job
 
     def _prepare(self, load: Callable[[], World], number: int) -> None:
         if number < self._wanted:

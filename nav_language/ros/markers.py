@@ -17,14 +17,18 @@ from nav_language.world.geometry import Floats, distances_along, points_along
 _COLOURS = {
     'landmarks': ColorRGBA(r=0.55, g=0.35, b=0.2, a=1.0),
     'route': ColorRGBA(r=0.1, g=0.4, b=0.8, a=1.0),
+    'clicks': ColorRGBA(r=0.9, g=0.2, b=0.6, a=1.0),
     'progress': ColorRGBA(r=0.1, g=0.7, b=0.3, a=1.0),
 }
 
 
-def markers_of(world: World, route: Route | None, header: Header, done: float = 0.0) -> MarkerArray:
+def markers_of(
+    world: World, route: Route | None, header: Header, clicks: Floats, done: float = 0.0
+) -> MarkerArray:
     """Every landmark of a floor, or those of a street route; they replace all earlier markers.
 
     Args:
+        clicks: Points that wait for a name.
         done: The share of the route to draw as driven.
     """
     spoken_of = [w.landmark for w in route.waypoints if w.landmark] if route else []
@@ -43,6 +47,11 @@ def markers_of(world: World, route: Route | None, header: Header, done: float = 
         path, metres = route.path, done * route.length
         behind = [path[distances_along(path) < metres], points_along(path, np.array([metres]))]
         markers.append(_line('progress', np.vstack(behind), header, width=0.1))
+    if len(clicks):
+        dots, size = [_point(click) for click in clicks], Vector3(x=0.15, y=0.15, z=0.15)
+        markers.append(_marker('clicks', Marker.SPHERE_LIST, header, points=dots, scale=size))
+    if len(clicks) > 2:
+        markers.append(_line('clicks', np.vstack([clicks, clicks[:1]]), header))
     for number, marker in enumerate(markers):
         marker.id = number
     return MarkerArray(markers=markers)

@@ -37,7 +37,9 @@ class Shared:
         DEFAULT_RADIUS, "Metres, unless Nav2's footprint is wider", (0.01, 5)
     )
     map_file: str = _parameter('', 'A map.yaml or OpenStreetMap file to use instead of the topic')
-    landmarks_file: str = _parameter('', 'The landmarks.yaml of an indoor map')
+    landmarks_file: str = _parameter(
+        '', "An indoor map's places; by default beside map_file, or under ROS_HOME"
+    )
     datum: str = _parameter('', '"LAT,LON" of the map frame\'s origin, for OpenStreetMap')
     heartbeat_timeout: float = _parameter(
         1.5, 'Seconds of silence from the other node that end a drive', (0.3, 60)
@@ -55,6 +57,7 @@ class InterpreterSettings(Shared):
     )
     confirm: bool = _parameter(False, 'Read every route back, and drive only after a "yes"')
     keepout_topic: str = _parameter('keepout_filter_mask', "The topic of Nav2's keepout mask")
+    click_topic: str = _parameter('clicked_point', "RViz's clicks, which show a place to name")
     fix_topic: str = _parameter('gps/fix', 'NavSatFix, which places a street map that has no datum')
 
 

@@ -1,5 +1,6 @@
 """A named or typed thing on a map."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -7,6 +8,8 @@ from typing import Literal
 import numpy as np
 
 from nav_language.world.geometry import Floats, ahead_and_left, offsets_to_outline, resample, unit
+from nav_language.world.grid import OccupancyGrid
+from nav_language.world.map_mark import MapMark
 
 Kind = Literal['object', 'room', 'door', 'area', 'street']
 
@@ -21,6 +24,7 @@ class Landmark:
             spread over its outline or its length.
         front: The yaw that it faces, if known.
         categories: What sort of thing it is, such as "bank", on street maps.
+        map_mark: The map that it was named on; without one it belongs on any.
     """
 
     name: str
@@ -29,6 +33,7 @@ class Landmark:
     aliases: tuple[str, ...] = ()
     front: float | None = None
     categories: tuple[str, ...] = ()
+    map_mark: MapMark | None = None
 
     @property
     def label(self) -> str:
@@ -70,3 +75,9 @@ class Landmark:
         """Whether it has two ends, as a corridor or a shelf has."""
         _, length, width = self.axis
         return length >= max(2.5 * width, 2.0)
+
+
+def belonging_on(grid: OccupancyGrid, landmarks: Sequence[Landmark]) -> tuple[Landmark, ...]:
+    """The landmarks but for those that were named on a different map."""
+    marks = {mark for mark in {each.map_mark for each in landmarks} if not mark or mark.fits(grid)}
+    return tuple(each for each in landmarks if each.map_mark in marks)
