@@ -1,13 +1,15 @@
 import io
 import json
+import math
 import subprocess
 import sys
 
 import pytest
 from PIL import Image
 
-from nav_language import demo
+from nav_language import demo, follow
 from nav_language.cli.main import main
+from nav_language.files import MAX_LINE_CHARACTERS
 
 MAP = ['--map', str(demo.MAP)]
 CASE = {'id': 'a', 'start': [1, 2.6, 0], 'utterances': ['go forward one metre']}
@@ -17,7 +19,8 @@ CASE = {'id': 'a', 'start': [1, 2.6, 0], 'utterances': ['go forward one metre']}
 def run(capsys, monkeypatch, tmp_path):
     def run(*arguments, typed=''):
         monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(sys, 'stdin', io.TextIOWrapper(io.BytesIO(typed.encode())))
+        content = io.BytesIO(typed if isinstance(typed, bytes) else typed.encode())
+        monkeypatch.setattr(sys, 'stdin', io.TextIOWrapper(io.BufferedReader(content)))
         status = main([str(each) for each in arguments])
         return status, *capsys.readouterr()
 
@@ -68,6 +71,40 @@ def test_a_bad_line_does_not_lose_the_others(run):
     assert status == 1
     assert 'line 2' in err
     assert 'line 4: start' in err
+
+
+@pytest.mark.parametrize(
+    ('encoding', 'line_end'), [('utf-8', '\r'), ('utf-16', '\r\n'), ('utf-16-be', '\n')]
+)
+def test_cases_may_be_saved_in_any_way(run, encoding, line_end):
+    line = json.dumps(CASE | {'id': 'café\u2028', 'start': ['1', '2.6', '0']}, ensure_ascii=False)
+    status, out, _ = run('batch', *MAP, typed=f'{line}{line_end} {line_end}{line}'.encode(encoding))
+    answers = [json.loads(each) for each in out.splitlines()]
+    assert status == 0
+    assert [(each['id'], each['path'][-1]) for each in answers] == [('café\u2028', [2, 2.6])] * 2
+
+
+def test_each_bad_line_is_named_with_its_cause(run, monkeypatch):
+    def broken_on_a_word(interpreter, utterances, *rest, **options):
+        return {}['fault'] if 'boom' in utterances else follow(interpreter, utterances, *rest)
+
+    monkeypatch.setattr('nav_language.dialogue.cases.follow', broken_on_a_word)
+    causes = {
+        '{"id": "café"}'.encode('cp1252'): 'column 12: it is not Unicode text',
+        b'{"id": 1,}': 'it is not one JSON value',
+        b'[' * 100_000: 'nested too deeply',
+        b'x' * (2 * MAX_LINE_CHARACTERS + 9): 'longer than the limit',
+        json.dumps([CASE]).encode(): 'must be a JSON object',
+        json.dumps(CASE | {'id': math.nan}).encode(): 'id must be a text or a number',
+        json.dumps(CASE | {'utterances': [''] * 101}).encode(): 'at most 100 utterances',
+        json.dumps(CASE | {'utterances': ['boom']}).encode(): "KeyError('fault')",
+    }
+    status, out, err = run('batch', *MAP, typed=b'\n'.join([*causes, json.dumps(CASE).encode()]))
+    outcomes = [json.loads(line)['outcome'] for line in out.splitlines()]
+    assert (status, outcomes) == (1, ['error'] * len(causes) + ['move'])
+    for number, (line, cause) in enumerate(zip(err.splitlines(), causes.values(), strict=True), 1):
+        assert f'line {number}: ' in line
+        assert cause in line
 
 
 def test_batch_answers_each_line_as_it_arrives_without_torch_or_ros():

@@ -1,9 +1,12 @@
+import io
 import json
+import zipfile
 
 import numpy as np
 import pytest
 
 from nav_language import FileError, load_model
+from nav_language.indoor.model import SHIPPED_INDOOR_MODEL
 from nav_language.interpreter.model import SHIPPED_MODEL
 
 
@@ -36,10 +39,40 @@ def test_a_saved_model_loads_unchanged(tmp_path):
         ('words', np.array([print], object), 'Object arrays cannot be loaded'),
         ('words', np.zeros((3, 64)), 'damaged'),
         ('input_1', np.zeros((2, 3, 4)), ''),
+        ('output_bias', np.zeros((129, 1, 1)), 'damaged'),
+        ('output', np.zeros((10**12, 0)), 'damaged'),
+        ('output', np.zeros((384, 129), complex), 'damaged'),
+        ('card', np.frombuffer(b'[' * 100_000, np.uint8), 'nested too deeply'),
     ],
 )
 def test_a_model_that_cannot_be_trusted_is_refused(tmp_path, name, array, cause):
     with np.load(SHIPPED_MODEL) as stored:
         np.savez(tmp_path / 'bad.npz', **{**stored, name: array})
+    with pytest.raises(FileError, match=rf'bad\.npz: .*{cause}'):
+        load_model(tmp_path / 'bad.npz')
+
+
+def test_a_scale_cannot_blow_up_its_array(tmp_path):
+    with np.load(SHIPPED_INDOOR_MODEL) as stored:
+        vast = {'norm.bias': np.ones(3000), 'norm.bias.scale': np.ones((3000, 1))}
+        np.savez(tmp_path / 'bad.npz', **{**stored, **vast})
+    with pytest.raises(FileError, match='non-broadcastable output'):
+        load_model(tmp_path / 'bad.npz')
+
+
+@pytest.mark.parametrize(
+    ('claimed', 'held', 'method', 'cause'),
+    [
+        (10**15, 8, zipfile.ZIP_STORED, 'allocate'),
+        (10**9, 8, zipfile.ZIP_STORED, 'EOF'),
+        (8, 100_000_000, zipfile.ZIP_DEFLATED, 'over the limit'),
+        (8, 8, zipfile.ZIP_BZIP2, 'not compressed as NumPy does'),
+    ],
+)
+def test_an_archive_cannot_take_more_memory_than_the_limit(tmp_path, claimed, held, method, cause):
+    header = {'descr': '|u1', 'fortran_order': False, 'shape': (claimed,)}
+    np.lib.format.write_array_header_1_0(content := io.BytesIO(), header)
+    with zipfile.ZipFile(tmp_path / 'bad.npz', 'w', method, compresslevel=1) as archive:
+        archive.writestr('card.npy', content.getvalue() + bytes(held))
     with pytest.raises(FileError, match=rf'bad\.npz: .*{cause}'):
         load_model(tmp_path / 'bad.npz')

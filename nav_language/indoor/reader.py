@@ -126,4 +126,5 @@ class WordLabeller:
 def expand(weights: Mapping[str, np.ndarray], name: str) -> Floats:
     """A stored array in single precision; matrices are stored as bytes with a scale a row."""
     # Column by column, with which a short utterance is multiplied a third faster.
-    return np.multiply(weights[name], weights.get(f'{name}.scale', 1), dtype=np.float32, order='F')
+    expanded = np.empty(weights[name].shape, np.float32, order='F')
+    return np.multiply(weights[name], weights.get(f'{name}.scale', 1), expanded, dtype=np.float32)
