@@ -247,7 +247,6 @@ def _gap(sides: list[Choice], layout: Layout) -> Choice:
     things = [each for side in sides for each in side.landmarks]
     if len(things) == 1 and any(side.feature == 'wall' for side in sides):
         return Choice(spots.gap_to_the_wall(things[0], layout))
-    pairs = [(a, b) for a in sides[0].landmarks for b in sides[-1].landmarks if a is not b]
-    pairs.sort(key=lambda pair: pair[0].distances_to(pair[1].points).min())
+    pair = relations.closest_pair(sides[0].landmarks, sides[-1].landmarks)
     doubt = ' '.join(each.doubt for each in sides if each.doubt)
-    return Choice([spots.gap_between(*pair) for pair in pairs[:1]], None, doubt)
+    return Choice([spots.gap_between(*pair)] if pair else [], None, doubt)

@@ -12,7 +12,12 @@ _ACROSS_A_WAY = 0.8
 
 def near(options: Sequence[Landmark], anchors: Sequence[Landmark]) -> Floats:
     """The metres to the closest anchor; nothing if one is inside the other."""
-    return np.array([min(_gap(option, anchor) for anchor in anchors) for option in options])
+    to_options, to_anchors = _to_centres(anchors, options).T, _to_centres(options, anchors)
+    is_region = np.array([each.is_region for each in options])[:, None]
+    alike = is_region == [each.is_region for each in anchors]
+    outside = np.where(is_region, to_anchors, to_options)
+    gaps = np.where(alike, np.minimum(to_options, to_anchors), outside + (outside > 0) / 2)
+    return gaps.min(axis=1)
 
 
 def far(options: Sequence[Landmark], anchors: Sequence[Landmark]) -> Floats:
@@ -23,11 +28,23 @@ def far(options: Sequence[Landmark], anchors: Sequence[Landmark]) -> Floats:
 def opposite(options: Sequence[Landmark], anchors: Sequence[Landmark], bearing: float) -> Floats:
     """Straight across, along or square to the building's main direction, with floor in between."""
     misfits = []
-    for anchor in anchors:
+    for anchor, gaps in zip(anchors, _to_corners(anchors, options), strict=True):
         offsets = np.abs(ahead_and_left(centres(options) - anchor.centre, unit(bearing)))
-        adjoins = [anchor.distances_to(each.points).min() < _ACROSS_A_WAY for each in options]
-        misfits.append(offsets.min(axis=0) + 0.15 * offsets.max(axis=0) + 20 * np.array(adjoins))
+        adjoins = gaps < _ACROSS_A_WAY
+        misfits.append(offsets.min(axis=0) + 0.15 * offsets.max(axis=0) + 20 * adjoins)
     return np.min(misfits, axis=0)
+
+
+def closest_pair(
+    firsts: Sequence[Landmark], seconds: Sequence[Landmark]
+) -> tuple[Landmark, Landmark] | None:
+    """One of each, but not the same one twice."""
+    if not (firsts and seconds):
+        return None
+    gaps = _to_corners(firsts, seconds)
+    gaps[np.equal.outer([*map(id, firsts)], [*map(id, seconds)])] = np.inf
+    row, column = divmod(int(gaps.argmin()), len(seconds))
+    return (firsts[row], seconds[column]) if np.isfinite(gaps[row, column]) else None
 
 
 def best_fitting(
@@ -46,9 +63,13 @@ def centres(landmarks: Sequence[Landmark]) -> Floats:
     return np.array([each.centre for each in landmarks]).reshape(-1, 2)
 
 
-def _gap(option: Landmark, anchor: Landmark) -> float:
-    if anchor.is_region == option.is_region:
-        return min(anchor.distance_to(option.centre), option.distance_to(anchor.centre))
-    region, thing = (anchor, option) if anchor.is_region else (option, anchor)
-    outside = region.distance_to(thing.centre)
-    return outside + (outside > 0) / 2
+def _to_corners(landmarks: Sequence[Landmark], others: Sequence[Landmark]) -> Floats:
+    """The metres from each landmark, a row each, to the closest corner of each other."""
+    corners = np.vstack([each.points for each in others])
+    firsts = np.cumsum([0, *(len(each.points) for each in others[:-1])])
+    return np.array([np.minimum.reduceat(each.distances_to(corners), firsts) for each in landmarks])
+
+
+def _to_centres(landmarks: Sequence[Landmark], others: Sequence[Landmark]) -> Floats:
+    points = centres(others)
+    return np.array([each.distances_to(points) for each in landmarks])

@@ -115,9 +115,12 @@ def after_wake_word(text: str, wake_word: str) -> str | None:
     if not wake_word:
         return text
     name = '(?: ,)? '.join(map(re.escape, spoken_words(wake_word)))
-    words = ' '.join(split_words(text[: 2 * MAX_CHARACTERS]))
+    words, unread = ' '.join(split_words(text[:MAX_CHARACTERS])), text[MAX_CHARACTERS:]
     called = re.match(rf'{_GREETING}{name}\b[ ,.]*', words)
-    return words[called.end() :] if called else None
+    if called is None:
+        return None
+    # Overlong words stay overlong, or only their beginning would be obeyed.
+    return words[called.end() :].ljust(MAX_CHARACTERS if unread else 0) + unread
 
 
 def says_go_on(words: list[str]) -> bool:

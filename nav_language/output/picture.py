@@ -1,6 +1,7 @@
 """A route drawn on its map."""
 
 import textwrap
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from nav_language.world.geometry import Floats, unit
 from nav_language.world.grid import UNKNOWN
 
 _ROUTE, _TRACK, _THING, _REGION = '#1565c0', '#ef6c00', '#8d6e63', '#78909c'
+_START = '#2e7d32'
 _STREET_MARGIN = 90.0
 
 
@@ -47,9 +49,7 @@ def draw_route(
     if track is not None:
         axes.plot(*track.T, '--', color=_TRACK, linewidth=1.8, label='driven')
         axes.legend(loc='lower right')
-    axes.plot(*start.point, 'o', color='#2e7d32', markersize=10)
-    if np.isfinite(start.yaw):
-        axes.quiver(*start.point, *unit(start.yaw), color='#2e7d32', width=0.005, zorder=3)
+    draw_start(axes, start)
     for number, waypoint in enumerate(route.waypoints if route else [], 1):
         badge = {'boxstyle': 'circle,pad=0.2', 'color': _ROUTE}
         _write(axes, waypoint.pose.point, str(number), color='white', bbox=badge, zorder=4)
@@ -59,13 +59,19 @@ def draw_route(
 
 
 def save_figure(figure: Figure, target: Path) -> None:
-    with replacing(target) as stream, blaming(target):
+    with replacing(target) as stream, blaming(target), warnings.catch_warnings():
+        warnings.filterwarnings('ignore', 'Glyph .* missing')  # It is drawn as a box.
         figure.savefig(stream, format=target.suffix[1:].lower() or 'png', bbox_inches='tight')
 
 
+def draw_start(axes: Axes, start: Pose) -> None:
+    axes.plot(*start.point, 'o', color=_START, markersize=10)
+    if np.isfinite(start.yaw):
+        axes.quiver(*start.point, *unit(start.yaw), color=_START, width=0.005, zorder=3)
+
+
 def draw_floor(axes: Axes, world: World, grid: OccupancyGrid) -> None:
-    (left, bottom), (height, width) = grid.origin, np.multiply(grid.cells.shape, grid.resolution)
-    extent = (left, left + width, bottom, bottom + height)
+    extent = grid.extent
     darkness = np.where(grid.cells == UNKNOWN, 20, grid.cells)
     axes.imshow(darkness, 'Greys', vmin=0, vmax=110, origin='lower', extent=extent)
     for landmark in world.landmarks:
@@ -93,9 +99,11 @@ def _draw_streets(axes: Axes, graph: StreetGraph, line: Floats, route: Route | N
 
 
 def _write(axes: Axes, point: Floats, text: str, **style: Any) -> None:
-    axes.text(point[0], point[1], plain(text), ha='center', va='center', fontsize=8, **style)
+    # Unlike plain text, an annotation far off the map does not stretch the picture to reach it.
+    axes.annotate(plain(text), tuple(point), ha='center', va='center', fontsize=8, **style)
 
 
 def plain(text: str) -> str:
-    """Keep Matplotlib from reading dollar signs as mathematics."""
-    return text.replace('$', r'\$')
+    """Keep Matplotlib from reading dollar signs as mathematics, and SVG free of controls."""
+    shown = ''.join(each if each.isprintable() or each == '\n' else ' ' for each in text)
+    return shown.replace('$', r'\$')

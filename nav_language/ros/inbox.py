@@ -13,7 +13,7 @@ from nav_language.errors import NavLanguageError
 from nav_language.ros.commands import HEARD_TOPIC
 from nav_language.ros.hearings import Hearings
 from nav_language.ros.messages import QUEUE, json_content
-from nav_language.ros.requests import REQUEST_TOPIC, Request, RequestId
+from nav_language.ros.requests import REQUEST_TOPIC, TOO_MANY, Request, RequestId, Throttle
 from nav_language.ros.speech import Ears
 
 
@@ -21,7 +21,7 @@ class Inbox:
     """Transcripts, those that only the navigator heard, and programs' requests.
 
     Args:
-        on_malformed: Called with a request's id, if it has one, and what is wrong with it.
+        on_malformed: Called with a request's id, if it has one, and why it is refused.
     """
 
     def __init__(
@@ -34,7 +34,7 @@ class Inbox:
     ) -> None:
         self.serials = itertools.count(1)
         self._topics, self._on_request, self._on_malformed = topics, on_request, on_malformed
-        self._hearings = Hearings(math.inf)
+        self._hearings, self._throttle = Hearings(math.inf), Throttle()
         self.ears = Ears(node, topics, self._on_transcript, on_partial)
         node.create_subscription(String, REQUEST_TOPIC, self._on_json, QUEUE)
         node.create_subscription(String, HEARD_TOPIC, self._on_relay, QUEUE)
@@ -46,7 +46,7 @@ class Inbox:
         if not (relayed and self._hearings.await_relay(now)):
             self._hearings.note(text, now, relayed=relayed)
             serial = next(self.serials)
-            self._on_request(Request(serial, f'speech-{serial}', text))
+            self._admit(Request(serial, f'speech-{serial}', text))
 
     def _on_relay(self, message: String) -> None:
         with suppress(NavLanguageError):
@@ -62,4 +62,10 @@ class Inbox:
         except NavLanguageError as error:
             self._on_malformed(content.get('id'), str(error))
         else:
+            self._admit(request)
+
+    def _admit(self, request: Request) -> None:
+        if self._throttle.admits(request):
             self._on_request(request)
+        else:
+            self._on_malformed(request.name, TOO_MANY)

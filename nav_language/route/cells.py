@@ -7,6 +7,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import cKDTree
 
+from nav_language.world import Landmark
 from nav_language.world.geometry import Floats, Indices, ahead_and_left, unit
 
 HEADINGS = 8
@@ -73,6 +74,23 @@ class Cells:
         if not len(cells):
             return np.full(len(self), np.inf)
         return dijkstra(self.links, indices=np.unique(cells), limit=limit, min_only=True)
+
+    def distances_to(self, landmark: Landmark, reach: float) -> Floats:
+        """Straight metres from each cell to a landmark; past a reach, only to its bounding box."""
+        low, high = landmark.points.min(axis=0), landmark.points.max(axis=0)
+        x, y = self.points.T
+        distances = np.hypot(x - x.clip(low[0], high[0]), y - y.clip(low[1], high[1]))
+        close = distances <= reach
+        distances[close] = landmark.distances_to(self.points[close])
+        return distances
+
+    def pieces(self, among: Indices) -> Indices:
+        """For each of some cells, a number that it shares with those that it leads to by them."""
+        local = np.full(len(self) + 1, -1)
+        local[among] = own = np.arange(len(among))
+        onward = local[self.next[among]]
+        graph = graph_of(np.where(onward < 0, own[:, None], onward), 1.0)
+        return connected_components(graph, directed=False)[1]
 
     def widened(self, cells: Indices) -> np.ndarray:
         """Marks some cells and those next to them."""

@@ -44,7 +44,7 @@ class Keepout:
             fences.append(points[(gaps > max(margin - 1.5 * spacing, 0)) & (gaps <= margin)])
             if _is_area(landmark) and margin < 2 * spacing:
                 fences.append(landmark.outline(spacing / 2))
-            cells |= landmark.distances_to(planner.cells.points) <= margin + spacing
+            cells |= planner.cells.distances_to(landmark, margin + spacing) <= margin + spacing
             zones.append(Zone(landmark, _KEPT_ON_A_DETOUR * margin))
         return cls(np.vstack(fences), cells, tuple(zones))
 

@@ -30,6 +30,8 @@ class Surroundings:
         pieces, _ = ndimage.label(planner.free)
         self._floor = np.isin(pieces, np.unique(pieces[planner.grid.index(planner.points)]))
         self._rooms = [each for each in landmarks if each.kind == 'room' and len(each.points) > 2]
+        boxes = [(room.points.min(axis=0), room.points.max(axis=0)) for room in self._rooms]
+        self._room_boxes = np.reshape(boxes, (-1, 2, 2)).swapaxes(0, 1)
         self.target = lru_cache(maxsize=1024)(self._target)
         self.beside = lru_cache(maxsize=1024)(self._beside)
 
@@ -94,10 +96,9 @@ class Surroundings:
         if landmark.kind == 'object':
             # The floor inside a hollow counter is no part of its rim.
             candidates &= ~ndimage.binary_erosion(gaps == 0, iterations=2)
-            for room in self._rooms:
-                if room.distance_to(landmark.centre) == 0:
-                    in_room = candidates & self._paint(room, corner, gaps.shape)
-                    candidates = in_room if in_room.any() else candidates
+            for room in self._rooms_at(landmark.centre):
+                in_room = candidates & self._paint(room, corner, gaps.shape)
+                candidates = in_room if in_room.any() else candidates
         if not candidates.any():
             return candidates
         resolution = self._planner.grid.resolution
@@ -110,6 +111,11 @@ class Surroundings:
         best = (hugging >= hugging.max() / (20 if divides else 2))[rims]
         band, _ = ndimage.label(candidates & (beyond <= _ROUND_THE_EDGE))
         return best | (np.isin(band, band[best]) & (beyond <= _ROUND_THE_EDGE / 2))
+
+    def _rooms_at(self, point: Floats) -> list[Landmark]:
+        low, high = self._room_boxes
+        boxed = np.flatnonzero(((low <= point) & (point <= high)).all(axis=1))
+        return [self._rooms[index] for index in boxed if not self._rooms[index].distance_to(point)]
 
     def _crop(self, landmark: Landmark, margin: float) -> tuple[Flags, Indices]:
         """The cells round a landmark, marked where it covers them, and their lowest corner."""

@@ -33,6 +33,12 @@ class OccupancyGrid:
         if not (0.001 <= self.resolution <= 10 and np.isfinite(self.origin).all()):
             raise NavLanguageError('a map needs a finite origin and a resolution of 0.001 to 10 m')
 
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """Its left, right, bottom and top edge, in metres."""
+        (left, bottom), (height, width) = self.origin, self.cells.shape
+        return left, left + width * self.resolution, bottom, bottom + height * self.resolution
+
     def index(self, points: Floats) -> tuple[Indices, Indices]:
         """The rows and columns under points, which may lie off the grid."""
         cells = np.floor(((points - self.origin) / self.resolution).clip(-1e9, 1e9)).astype(int)

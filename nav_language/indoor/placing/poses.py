@@ -94,7 +94,7 @@ class Poses:
     def _gaps_to(self, landmark: Landmark) -> Floats:
         """For each cell the metres to a landmark, and more where a wall is in between."""
         cells = self.cells
-        direct = landmark.distances_to(cells.points)
+        direct = cells.distances_to(landmark, 2 * SIGHT)
         if landmark.is_region and len(landmark.points) > 2 and (direct == 0).any():
             nearby = np.flatnonzero(direct == 0)
         else:
