@@ -8,8 +8,9 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
-from nav_language.language.lexicon import groups, sound_alikes
+from nav_language.language.lexicon import groups, likeliest_spellings, sound_alikes
 from nav_language.language.names import is_label, keys_of, labels_in, unnumbered
+from nav_language.language.words import spoken_words
 from nav_language.world import Landmark
 
 Keys = tuple[str, ...]
@@ -186,6 +187,13 @@ class PlaceNames:
 def is_plain(words: Sequence[str]) -> bool:
     """Whether a name is one word, with at most its colour, size or the like before it."""
     return len(_undescribed(keys_of(' '.join(words), True))) <= 1
+
+
+def sound_of(name: str) -> str:
+    """What names have in common that a recogniser may write for one another."""
+    words = [likeliest_spellings().get(word, word) for word in spoken_words(name)]
+    keys = keys_of(' '.join(words), True)
+    return ' '.join([_sound(keys), *labels_in(keys)])
 
 
 def _undescribed(keys: Keys) -> Keys:

@@ -23,3 +23,9 @@ def sound_alikes() -> dict[str, tuple[str, ...]]:
         for word in group:
             table[word] = (*table.get(word, ()), *(other for other in group if other != word))
     return table
+
+
+@cache
+def likeliest_spellings() -> dict[str, str]:
+    """For a word, the first of those that sound like it."""
+    return {word: group[0] for group in groups('homophones') for word in group}

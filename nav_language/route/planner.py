@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
+from nav_language.errors import NavLanguageError
 from nav_language.route.cells import Cells, graph_of, main_direction
 from nav_language.route.obstacles import masked_on, obstacles_on
 from nav_language.route.route import OFF_THE_FLOOR, NoRouteError
@@ -49,6 +50,8 @@ class GridPlanner:
         radius: float = DEFAULT_RADIUS,
         mask: OccupancyGrid | None = None,
     ) -> None:
+        if not 0 < radius <= 5:
+            raise NavLanguageError('the radius must be over 0 and at most 5 metres')
         self.grid = grid
         self.radius = radius
         self.free = grid.free()
