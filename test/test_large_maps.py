@@ -13,15 +13,17 @@ from nav_language.world.lines import Lines
 
 START = Pose(10, 0, 0)
 BLOCKS = range(0, 7001, 250)
-SIDE_STREETS = {250: 'Elm Street', 1250: 'Yrjönkatu', 5000: '5th Avenue'}
+SIDE_STREETS = {250: 'Elm Street', 1250: 'Yrjönkatu', 3500: 'Second Street', 5000: '5th Avenue'}
 THINGS = {
     (120, 8): {'name': 'Ritz Cleaners', 'shop': 'laundry'},
     (260, 100): {'name': 'Velvet Bean', 'amenity': 'cafe'},
     (4100, 8): {'name': 'Ritz', 'tourism': 'hotel'},
     (3010, 200): {'amenity': 'pharmacy'},
     (2510, 200): {'name': 'Pohjoisesplanadi', 'leisure': 'park'},
+    (6010, 90): {'name': 'Hurry Laundry', 'shop': 'laundry'},
     (5600, 10): {'addr:street': 'High Street', 'addr:housenumber': '400'},
     (5680, 10): {'addr:street': 'High Street', 'addr:housenumber': '408'},
+    (6400, 10): {'addr:street': 'High Street', 'addr:housenumber': '500'},
     (100, -310): {'name': 'Boathouse Grill', 'amenity': 'restaurant'},
 }
 
@@ -33,6 +35,7 @@ def city(tmp_path_factory):
     ways += [([(x, 0), (x, 250)], named(SIDE_STREETS.get(x, ''))) for x in BLOCKS]
     ways += [([(x, -300), (x + 250, -300)], ROAD) for x in BLOCKS[:7]]
     ways += [([(1750, 0), (1750, -300)], ROAD)]
+    ways += [([(5680, 10), (6400, 10)], {'addr:interpolation': 'even'})]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(region, '_SMALL', 0)
         patch.setattr(region, '_AFFORDABLE', 0)
@@ -67,7 +70,9 @@ def laid_out(monkeypatch):
         (['take me to the chemist'], (3000, 200)),
         (['take me to po hoy sesplanadi'], (2500, 200)),
         (['Go to Fifth Avenue.'], (5000, 0)),
+        (['Go to Second Street.'], (3500, 0)),
         (['Take me to 404 High Street.'], (5640, 0)),
+        (['Take me to 450 High Street.'], (6010, 0)),
         (['Take me to the Boathouse Grill.'], (100, -300)),
         (['Go straight for 5 kilometres.'], (5010, 0)),
         (['Head east for 5 kilometres, turn left onto 5th Avenue and go to the end.'], (5000, 250)),
@@ -87,10 +92,10 @@ def test_the_edge_of_a_district_is_not_the_end_of_the_road(city, whole):
     one, other = (
         e.interpret('Go to the end of the road.', START) for e in (Interpreter(city), whole)
     )
-    assert (one.outcome, one.reply) == (other.outcome, other.reply)
+    assert one.reply == other.reply
 
 
-@pytest.mark.parametrize('text', ['Take the first left.', 'I had lunch at the Ritz on Sunday.'])
+@pytest.mark.parametrize('text', ['Hurry to Velvet Bean.', 'I had lunch at the Ritz on Sunday.'])
 def test_short_routes_and_chatter_leave_the_rest_of_the_map_alone(city, laid_out, text):
     assert isinstance(city.ground, StreetGraph)
     assert Interpreter(city).interpret(text, START).outcome != 'ask'

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import re
 import zlib
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import osmium
@@ -57,8 +58,18 @@ def as_pbf(folder, xml):
     (folder / 'source.osm').write_text(xml, 'utf-8')
     (folder / 'made.osm.pbf').unlink(missing_ok=True)
     writer = osmium.SimpleWriter(str(folder / 'made.osm.pbf'))
-    adders = {kind: getattr(writer, f'add_{kind}') for kind in ('node', 'way', 'relation')}
-    osmium.make_simple_handler(**adders).apply_file(str(folder / 'source.osm'))
+
+    class Copier(osmium.SimpleHandler):
+        def node(self, node):
+            writer.add_node(node)
+
+        def way(self, way):
+            writer.add_way(way)
+
+        def relation(self, relation):
+            writer.add_relation(relation)
+
+    Copier().apply_file(str(folder / 'source.osm'))
     writer.close()
     return (folder / 'made.osm.pbf').read_bytes()
 
@@ -189,10 +200,8 @@ def test_a_download_that_was_cut_off_is_refused(read, forms, form, share):
 def test_a_damaged_byte_raises_nothing_else(read, forms, form, share, flip):
     content = bytearray(forms[form])
     content[int(share * len(content))] ^= flip
-    try:
+    with suppress(FileError):
         read(bytes(content))
-    except FileError as error:
-        print(error)
 
 
 def test_xml_is_unpacked_only_up_to_the_limit(read, clean, monkeypatch):

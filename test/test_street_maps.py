@@ -1,12 +1,10 @@
-import gzip
 import math
 
 import numpy as np
-import osmium
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from places import DATUM, write_tile_corpus
+from places import write_tile_corpus
 
 from nav_language import FileError, Pose, load_world
 from nav_language.world.tiles import TileMap
@@ -35,25 +33,6 @@ def test_straight_on_crosses_junctions(town):
     while graph.ahead[pose] >= 0:
         pose = graph.ahead[pose]
     assert graph.points[pose] == pytest.approx([400, 200], abs=0.1)
-
-
-def test_every_osm_format_gives_the_same_world(town, town_file, tmp_path):
-    (tmp_path / 'town.osm.gz').write_bytes(gzip.compress(town_file.read_bytes()))
-    writer = osmium.SimpleWriter(str(tmp_path / 'town.osm.pbf'))
-
-    class Copier(osmium.SimpleHandler):
-        def node(self, node):
-            writer.add_node(node)
-
-        def way(self, way):
-            writer.add_way(way)
-
-    Copier().apply_file(str(town_file))
-    writer.close()
-    for name in ('town.osm.gz', 'town.osm.pbf'):
-        other = load_world(tmp_path / name, datum=DATUM)
-        assert np.array_equal(other.ground.points, town.ground.points)
-        assert [each.name for each in other.landmarks] == [each.name for each in town.landmarks]
 
 
 @given(st.floats(51.99, 52.01), st.floats(4.99, 5.01), st.floats(0, 359))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nav_language.answer import Answer, Directions
+from nav_language.answer import STOPPED, Answer, Directions
 from nav_language.interpreter.gazetteer import FARTHEST, Gazetteer
 from nav_language.interpreter.model import Model
 from nav_language.interpreter.street_follower import StreetFollower
@@ -68,21 +68,18 @@ class DistrictFollower:
         if answer.amends and answer.directions:
             text, at = answer.directions.content.text, answer.directions.start
         tokens, route = tokenize(text), answer.route or answer.guess
-        if answer.outcome == 'stop' or (answer.outcome == 'stay' and len(tokens) > _BARE_NAME):
+        if answer.reply == STOPPED.reply or (answer.outcome == 'stay' and len(tokens) > _BARE_NAME):
             return
         path = route.path if route else at.point
-        found = self._gazetteer.find(text, at.point)
+        found = self._gazetteer.find(text, at.point, whole=answer.outcome == 'move')
         # Prose is full of words that are some far place's name by chance.
         prose = route and len(tokens) >= _PROSE and all(name.sort != 'street' for name, _ in found)
         yield path if prose else np.vstack([path, *(point for _, point in found)])
         measured = min(sum(distances_in(tokens)), FARTHEST)
         if answer.outcome == 'ask' and (not prose or measured > _MARGIN):
             outskirts = district | self._region.district(at.point, _SCOUTED + measured)
-            if (
-                scouted := self._follower(district, outskirts)
-                .answer(text, at, None, None, True)
-                .route
-            ):
+            scout = self._follower(district, outskirts)
+            if scouted := scout.answer(text, at, None, None, True).route:
                 yield scouted.path
 
     def _follower(self, district: District, outskirts: District | None = None) -> StreetFollower:

@@ -11,13 +11,13 @@ import numpy as np
 
 from nav_language import language
 from nav_language.interpreter.plain.naming import Name, Namer
-from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.interpreter.respelling import MOST_WORDS, Respeller, sounds_of
 from nav_language.language.names import CATEGORY_WORDS, NameIndex, keys_of
 from nav_language.language.tokens import Token, tokenize
 from nav_language.language.words import spoken_words
 from nav_language.route.route import NoRouteError
 from nav_language.world.access import Tags
+from nav_language.world.addresses import is_house
 from nav_language.world.cache import Arrays, cached, fingerprint
 from nav_language.world.geometry import Floats, Indices
 from nav_language.world.region import Region
@@ -41,21 +41,29 @@ class Gazetteer:
         index = cached(fingerprint(sources, region.key), self._indexed)
         self._hashes, self._tag_sets = index['hashes'], index['tag_sets']
 
-    def find(self, text: str, here: Floats) -> list[tuple[Name, Floats]]:
-        """The names in a text that are on the map, each with its closest point."""
+    def find(self, text: str, here: Floats, *, whole: bool) -> list[tuple[Name, Floats]]:
+        """The names in a text that are on the map, each with its closest point.
+
+        Args:
+            whole: Leave out those that are only part of a name.
+        """
         region, tokens = self._region, tokenize(text)
         chosen = self._nearest(_keys_in(tokens), here, _NEAREST_FEW)
         if any(token.quantity and token.quantity.kind == 'number' for token in tokens):
             tags = map(region.extract.tags, region.extract.tag_sets[chosen])
             streets = {f'@{each["name"]}' for each in tags if 'name' in each}
-            chosen = np.union1d(chosen, self._nearest(streets, here, None))
+            if len(houses := self._nearest(streets, here, None)):
+                chosen = np.union1d(chosen, region.extract.with_numbering(houses))
         landmarks = region.world_of(chosen).landmarks
         names = NameIndex(landmarks, indoors=False)
         with suppress(NoRouteError):  # The street is still worth finding, to say what it lacks.
             tokens = Respeller(landmarks, names, self._english).tokens(text, here)
         found = []
         for name in Namer(landmarks, names, self._english).split(tokens):
-            if isinstance(name, Name) and name.landmarks and name.sort != 'guess':
+            if not isinstance(name, Name) or name.sort in ('guess', 'unknown'):
+                continue
+            exact = name.sort == 'kind' or is_house(landmarks[name.landmarks[0]])
+            if exact or names.called(name.said) or not whole:
                 points = np.concatenate([landmarks[each].points for each in name.landmarks])
                 found.append((name, points[np.hypot(*(points - here).T).argmin()]))
         return found
@@ -104,9 +112,8 @@ def _keys_for(name: str) -> set[str]:
 def _keys_in(tokens: list[Token]) -> set[str]:
     """Those of every run of words that may be a name."""
     said = [token.said for token in tokens]
-    spans = (said[i : i + size] for i in range(len(said)) for size in range(1, MOST_WORDS + 1))
-    runs = {' '.join(span) for span in spans if not all(map(is_cue, span))}
-    return set().union(*map(_keys_for, runs))
+    runs = (said[i : i + size] for i in range(len(said)) for size in range(1, MOST_WORDS + 1))
+    return set().union(*map(_keys_for, set(map(' '.join, runs))))
 
 
 def _hash(key: str) -> int:

@@ -92,6 +92,12 @@ class Extract:
             )
         ]
 
+    def with_numbering(self, houses: Indices) -> Indices:
+        """Some features, and the interpolation lines or their points that begin on them."""
+        ids = self.ids[spans(self._firsts[houses], self.sizes[houses])]
+        others = np.flatnonzero(np.isin(self.roles, (Role.POINT, Role.NUMBERING)))
+        return np.union1d(houses, others[np.isin(self.ids[self._firsts[others]], ids)])
+
     @cached_property
     def _firsts(self) -> Indices:
         return np.cumsum(self.sizes) - self.sizes

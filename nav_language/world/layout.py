@@ -40,10 +40,8 @@ def laid_out(features: Sequence[Feature]) -> tuple[StreetGraph, tuple[Landmark, 
 
 
 def _with_traffic(street: Feature) -> Feature:
-    backwards = street.tags.get('oneway') == '-1'
-    return (
-        street._replace(points=street.points[::-1], ids=street.ids[::-1]) if backwards else street
-    )
+    order = -1 if street.tags.get('oneway') == '-1' else 1
+    return street._replace(points=street.points[::order], ids=street.ids[::order])
 
 
 def _things(features: Sequence[Feature]) -> Iterator[Landmark]:
