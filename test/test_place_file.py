@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -147,7 +148,7 @@ def test_no_series_of_changes_loses_a_comment_or_the_order(file, steps):
 @given(st.text(st.characters(categories='LNPS'), max_size=20), st.sampled_from(['1', 'no', 'é']))
 def test_any_name_stays_text_for_any_reader(file, opening, ending):
     file.path.write_text('')
-    name = opening + ending
+    name = unicodedata.normalize('NFC', opening + ending)
     add(file, replace(spot(name), aliases=(name,)))
     (entry,) = yaml.safe_load(file.path.read_bytes())['landmarks']
     assert (entry['name'], entry['aliases'], names_in(file)) == (name, [name], [name])

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -69,7 +70,7 @@ def test_any_name_and_number_come_through_a_table(tmp_path, name, centimetres, s
         row = [f'a{name}', str(centimetres / 100).replace('.', ','), 0]
         csv.writer(stream, delimiter=separator).writerows([['name', 'x', 'y'], row])
     (place,) = read_places(tmp_path / 'places.csv')
-    assert (place.name, place.centre[0]) == (f'a{name}', centimetres / 100)
+    assert (place.name, place.centre[0]) == (normalize('NFC', f'a{name}'), centimetres / 100)
 
 
 def test_an_encoding_and_an_origin_can_be_given(read):

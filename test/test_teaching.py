@@ -13,6 +13,7 @@ from places import hall
 from nav_language import Conversation, Interpreter, Pose, World, demo
 from nav_language.dialogue.lessons import lesson_in
 from nav_language.dialogue.teacher import Teacher
+from nav_language.places.names import called
 from nav_language.places.place_file import PlaceFile
 from nav_language.places.shapes import room_around
 from nav_language.world import read_landmarks
@@ -99,7 +100,8 @@ def test_any_words_are_saved_as_text_or_left_alone(tmp_path_factory, flat, openi
     note = Teacher(file, float).hear(text, text, KITCHEN, World(flat.ground), routed=False)
     file.reload()
     saved = bool(note) and note.state == 'noted'
-    assert [each.name for each in file.landmarks] == ([lesson_in(text).name] if saved else [])
+    assert len(file.landmarks) == saved
+    assert not saved or called(lesson_in(text).name, file.landmarks)
 
 
 def test_a_spot_names_its_room_and_a_second_name_only_a_part_of_it(pupil):

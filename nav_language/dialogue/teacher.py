@@ -13,15 +13,7 @@ from nav_language.dialogue.lessons import Lesson, lesson_in
 from nav_language.errors import FileError, NavLanguageError
 from nav_language.language.keywords import is_yes
 from nav_language.language.words import MAX_CHARACTERS, spoken_words
-from nav_language.places.names import (
-    called,
-    key_of,
-    keys_for,
-    moved,
-    namesakes,
-    with_alias,
-    without_name,
-)
+from nav_language.places import names
 from nav_language.places.place_file import PlaceFile
 from nav_language.places.siting import Site
 from nav_language.route.wording import the
@@ -29,12 +21,9 @@ from nav_language.world import Landmark, OccupancyGrid, Pose, World
 from nav_language.world.geometry import Floats
 from nav_language.world.landmark_file import MAX_CORNERS
 
-RECENT_SECONDS = 60.0
+_RECENT_SECONDS = 60.0
 _SAME_SPOT = 0.5
-_LONGEST_NAME = 6
-_AGREES = re.compile(
-    r'(?:yes |yeah )?(?:(?:ok|okay|sure|(?:move|save|rename|delete) it) ?)+(?:please)?'
-)
+_AGREES = re.compile(r'(?:(?:yes|yeah|ok|okay|sure|(?:move|save|rename|delete) it)(?: please)? ?)+')
 _DECLINES = re.compile(r'(?:(?:no|nope|dont|do not|leave it|keep it|thanks|thank you|please) ?)+')
 
 
@@ -73,7 +62,7 @@ class Teacher:
     @property
     def clicks(self) -> Floats:
         """The points that the next name is for."""
-        recent = self._clock() - self._clicked_at < RECENT_SECONDS
+        recent = self._clock() - self._clicked_at < _RECENT_SECONDS
         return np.array(self._clicks if recent else ()).reshape(-1, 2)
 
     @property
@@ -113,82 +102,68 @@ class Teacher:
         lesson, site = lesson_in(heard, spelt), Site(world.ground, world.landmarks)
         if lesson is None or (lesson.act == 'forget' and routed and not lesson.sure):
             return None
-        is_recent = self._latest and self._clock() - self._taught_at < RECENT_SECONDS
-        is_new = (
-            lesson.act == 'rename' and not lesson.subject and (len(self.clicks) or not is_recent)
-        )
-        if lesson.act == 'name' or is_new:
+        latest = self._latest if self._clock() - self._taught_at < _RECENT_SECONDS else None
+        if lesson.subject:
+            return self._revise(lesson, names.called(lesson.subject, site.landmarks), pose, site)
+        # "Call it the larder" renames only the place that has just been named.
+        if lesson.act == 'name' or (lesson.act == 'rename' and (len(self.clicks) or not latest)):
             return self._name(lesson, pose, site)
-        meant = self._latest if is_recent else site.room_at(pose.point)
-        known = (
-            called(lesson.subject, site.landmarks) if lesson.subject else [meant] if meant else []
-        )
-        return self._revise(lesson, known, pose, site)
+        meant = latest or site.room_at(pose.point)
+        return self._revise(lesson, [meant] if meant else [], pose, site)
 
     def misplaced(self, text: str, world: World) -> str:
         """A sentence about a place that is mentioned, but was named on another map; or nothing."""
-        words = spoken_words(text[:MAX_CHARACTERS])
-        runs = (
-            words[first:][:size] for first in range(len(words)) for size in range(_LONGEST_NAME)
-        )
-        unknown = {key_of(' '.join(run)) for run in runs}.difference(
-            *map(keys_for, world.landmarks)
-        )
-        place = next((each for each in self._file.landmarks if keys_for(each) & unknown), None)
-        return f'I learned {the(place)} on a different map. ' if place else ''
+        here = set(world.landmarks)
+        elsewhere = [each for each in self._file.landmarks if each not in here]
+        for name, place in names.mentioned(text, elsewhere):
+            if not names.called(name, here):
+                return f'I learned {the(place)} on a different map. '
+        return ''
 
     def _name(self, lesson: Lesson, pose: Pose, site: Site) -> Note | None:
-        clicks, known = self.clicks, called(lesson.name, site.landmarks)
+        clicks, known = self.clicks, names.called(lesson.name, site.landmarks)
         sure = lesson.sure or len(clicks) > 0
         if known and not sure:
             return None
-        self._clicks = ()
-        points = clicks if len(clicks) > 2 else clicks[-1:]
+        self._clicks, clicks = (), clicks if len(clicks) > 2 else clicks[-1:]
         try:
             if len(clicks):
-                new = site.at(lesson.name, lesson.kind, points)
+                new = site.at(lesson.name, lesson.kind, clicks)
             else:
                 new = site.by(lesson.name, lesson.kind, pose, lesson.bearing)
         except NavLanguageError as error:
-            return Note('stay', f'I cannot save that place: {error}.', state='failed')
-        what = _described(new, len(points), lesson.bearing)
-        spots = np.vstack([new.centre, points if len(clicks) else pose.point])
-        for old in known if len(clicks) < 3 else ():
-            if old.distances_to(spots).min() <= _SAME_SPOT * (
-                len(old.points) < 3 or not old.is_region
-            ):
-                self._latest, self._taught_at = old, self._clock()
-                return Note('stay', f'I already know {the(old)} here.')
+            return _refusal(f'I cannot save that place: {error}.')
+        spots = np.vstack([new.centre, clicks if len(clicks) else pose.point])
+        if len(clicks) < 3 and (old := next((it for it in known if _is_at(it, spots)), None)):
+            self._latest, self._taught_at = old, self._clock()
+            return Note('stay', f'I already know {the(old)} here.')
+        what = _described(new, len(clicks), lesson.bearing)
         adding = _Change(None, new, f'I have saved {what} as {the(new)}.')
         if lesson.another or not known:
             return self._make(adding) if sure else self._ask(adding, f'save {what} as {the(new)}')
         if len(known) > 1:
             return self._ask(adding, f'save {what} as one more {new.name}')
-        moving = _Change(known[0], moved(known[0], new), f'I have moved {the(new)} to {what}.')
+        moving = _Change(known[0], names.moved(known[0], new), f'I have moved {the(new)}.')
         return self._ask(moving, f'move it to {what}', f'I know {the(new)} in another place. ')
 
     def _revise(self, lesson: Lesson, known: list[Landmark], pose: Pose, site: Site) -> Note | None:
         if not known:
             unknown = f'called "{lesson.subject}"' if lesson.subject else 'here'
-            return (
-                Note('stay', f'I know no place {unknown}.', state='failed') if lesson.sure else None
-            )
+            return _refusal(f'I know no place {unknown}.') if lesson.sure else None
         old = min(known, key=lambda each: each.distance_to(pose.point))
         it = the(old) if len(known) == 1 else f'the nearest {old.name}'
         if lesson.act == 'forget':
-            rest = without_name(old, lesson.subject)
+            rest = names.without_name(old, lesson.subject)
             what = f'the name "{lesson.subject}"' if rest else it
             return self._ask(_Change(old, rest, f'I have forgotten {what}.'), f'forget {what}')
-        new = the(replace(old, name=lesson.name))
-        if namesakes(lesson.name, old, site.landmarks):
-            return Note(
-                'stay', f'Another place is called {new}, so I have changed nothing.', state='failed'
-            )
+        renamed = replace(names.without_name(old, lesson.name) or old, name=lesson.name)
+        new = the(renamed)
+        if names.namesakes(lesson.name, old, site.landmarks):
+            return _refusal(f'Another place is called {new}, so I have changed nothing.')
         if lesson.act == 'rename':
-            renamed = replace(without_name(old, lesson.name) or old, name=lesson.name)
             change = _Change(old, renamed, f'I have renamed {it} to {new}.')
             return self._ask(change, f'rename {it} to {new}')
-        change = _Change(old, with_alias(old, lesson.name), f'I now also know {it} as {new}.')
+        change = _Change(old, names.with_alias(old, lesson.name), f'I also know {it} as {new} now.')
         return self._make(change) if lesson.sure else self._ask(change, f'also call {it} {new}')
 
     def _ask(self, change: _Change, deed: str, reason: str = '') -> Note:
@@ -201,24 +176,26 @@ class Teacher:
                 with self._file.editing() as draft:
                     draft.change(change.old, change.new)
         except FileError as error:
-            return Note(
-                'stay', f'I cannot change {error.path.name}: {error.cause}.', state='failed'
-            )
+            return _refusal(f'I cannot change {error.path.name}: {error.cause}.')
         self._latest, self._taught_at = change.new, self._clock()
         return Note('stay', change.report)
 
 
+def _refusal(reply: str) -> Note:
+    return Note('stay', reply, state='failed')
+
+
+def _is_at(place: Landmark, spots: Floats) -> bool:
+    has_an_inside = place.is_region and len(place.points) > 2
+    return bool(place.distances_to(spots).min() <= (0 if has_an_inside else _SAME_SPOT))
+
+
 def _described(place: Landmark, clicks: int, bearing: float | None) -> str:
     """So that the speaker can tell what was taken."""
-    if clicks > 2:
-        return 'your outline'
-    noun = (
-        {'room': 'room', 'door': 'door'}.get(place.kind, 'spot')
-        if len(place.points) > 1
-        else 'spot'
-    )
+    noun: str = place.kind if len(place.points) > 1 else 'spot'
+    noun = 'thing' if place.kind == 'object' else noun
     if clicks:
-        return f'the {"thing" if place.kind == "object" else noun} that you clicked'
-    if place.kind == 'object':
+        return 'your outline' if clicks > 2 else f'the {noun} that you clicked'
+    if noun == 'thing':
         return 'that thing' if bearing else 'the thing in front of me'
     return f'this {noun}'

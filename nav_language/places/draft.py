@@ -67,17 +67,19 @@ class Draft:
     def text(self) -> str:
         if _key(self._document, 'version') not in self._document:
             self._document.insert(0, 'version', VERSION)
-        self._entries = self._section('landmarks', CommentedSeq)
+        self._entries = self._section('landmarks', CommentedSeq)  # Anew, if it has been emptied.
         stream = io.StringIO()
         self._yaml.dump(self._document, stream)
         return self._newline.join(_with_comments(self._lines, stream.getvalue().split('\n')))
 
+    def check(self, read_back: Sequence[Landmark]) -> None:
+        """Raises `ValueError` unless the text gave just the landmarks that it should."""
+        if list(map(self._fields, read_back)) != list(map(self._fields, self.landmarks)):
+            raise ValueError(_UNKEEPABLE)
+
     def _rewrite(self, index: int, new: Landmark) -> None:
-        entry, before, after = (
-            self._entries[index],
-            self._fields(self.landmarks[index]),
-            self._fields(new),
-        )
+        entry = self._entries[index]
+        before, after = self._fields(self.landmarks[index]), self._fields(new)
         for field in before.keys() - after.keys():
             del entry[_key(entry, field)]
         for position, (field, value) in enumerate(after.items()):
@@ -86,11 +88,6 @@ class Draft:
             elif value != before.get(field):
                 _replace(entry, _key(entry, field), value)
         self.landmarks[index] = new
-
-    def check(self, read_back: Sequence[Landmark]) -> None:
-        """Raises `ValueError` unless the text gave just the landmarks that it should."""
-        if list(map(self._fields, read_back)) != list(map(self._fields, self.landmarks)):
-            raise ValueError(_UNKEEPABLE)
 
     def _section(self, name: str, kind: type) -> Any:
         key = _key(self._document, name)
@@ -150,9 +147,8 @@ def _with_comments(old: list[str], new: list[str]) -> Iterator[str]:
     changes = SequenceMatcher(None, old, new).get_opcodes() if lost else [('', 0, 0, 0, len(new))]
     for change, start, end, first, last in changes:
         yield from new[first:last]
-        yield from (
-            each for each in _comments(old[start:end]) if change != 'equal' and each in lost
-        )
+        if change != 'equal':
+            yield from (comment for comment in _comments(old[start:end]) if comment in lost)
 
 
 def _comments(lines: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """What a name says about its place, and giving and taking names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from nav_language.files import read_yaml
 from nav_language.language.lexicon import groups
 from nav_language.language.names import keys_of, labels_in, unnumbered
-from nav_language.language.words import spoken_words
+from nav_language.language.words import MAX_CHARACTERS, spoken_words
 from nav_language.world.landmark import Kind, Landmark
 
 _MOST_WORDS = 5
@@ -51,6 +51,15 @@ def keys_for(landmark: Landmark) -> set[str]:
 def called(name: str, landmarks: Iterable[Landmark]) -> list[Landmark]:
     key = key_of(name)
     return [each for each in landmarks if key in keys_for(each)]
+
+
+def mentioned(text: str, landmarks: Iterable[Landmark]) -> Iterator[tuple[str, Landmark]]:
+    """The names of landmarks that occur in a text, each with its landmark."""
+    said = ' '.join(['', *keys_of(text[:MAX_CHARACTERS], True), ''])
+    for landmark in landmarks:
+        for name in (landmark.name, *landmark.aliases):
+            if f' {" ".join(keys_of(name, True))} ' in said:
+                yield name, landmark
 
 
 def namesakes(name: str, place: Landmark, landmarks: Iterable[Landmark]) -> list[Landmark]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nav_language.places.draft import Draft
 
 _NAME, _NO_PLACES = 'landmarks.yaml', 'landmarks: []\n'
-_LOCK_SECONDS = 20
+_LOCK_SECONDS = 60
 Stamp = tuple[int, ...] | None
 
 

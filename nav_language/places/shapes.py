@@ -13,7 +13,7 @@ from nav_language.world.geometry import Flags, Floats, Indices, ahead_and_left, 
 _ROOM_REACH, _DOOR_REACH = 20.0, 1.5
 _FURNITURE = 2.5  # Metres across; larger obstacles are part of the building.
 _OPENINGS = (0.5, 1.0, 1.6, 2.2, 3.0)  # The widths of gap to try shutting.
-_SMALLEST_ROOM, _LARGEST_ROOM = 1.0, 100.0  # Square metres.
+_SMALLEST_ROOM, _LARGEST_ROOM = 2.0, 100.0  # Square metres.
 _IN_SIGHT, _NEIGHBOURS_SHARE = 0.85, 0.03
 _SIGHT_WIDTH = 0.15
 
@@ -60,10 +60,7 @@ def thing_at(grid: OccupancyGrid, point: Floats) -> Floats | None:
     """The outline of the obstacle at a point, if it stands free and is no larger than furniture."""
     near = _cropped(grid, point, _FURNITURE + 1)
     pieces, _ = ndimage.label(~near.free(), np.ones((3, 3)))
-    number = near.sample(
-        ndimage.binary_fill_holes(pieces) * ndimage.maximum_filter(pieces, 3), point
-    )
-    if not number:
+    if not (number := near.sample(ndimage.maximum_filter(pieces, 3), point)):
         return None
     hull = _shape_of(near, pieces == number).convex_hull
     corners = _corners(hull.simplify(grid.resolution))
@@ -88,9 +85,8 @@ def _spread(labels: Indices, floor: Flags, steps: int) -> Indices:
     """Labels grown over the floor, but not through its walls."""
     sides = ndimage.generate_binary_structure(2, 1)
     for _ in range(steps):
-        labels = np.where(
-            floor & (labels == 0), ndimage.grey_dilation(labels, footprint=sides), labels
-        )
+        beside = ndimage.grey_dilation(labels, footprint=sides)
+        labels = np.where(floor & (labels == 0), beside, labels)
     return labels
 
 

@@ -72,10 +72,7 @@ class Site:
             return shapes.thing_at(self.grid, point)
         outline = shapes.room_around(self.grid, self.landmarks, point) if kind == 'room' else None
         named = self.room_at(point)
-        if (
-            named
-            and outline is not None
-            and not replace(named, points=outline).distance_to(named.centre)
-        ):
-            return None  # The room has a name, so this is a part of it.
-        return outline
+        if named is None or outline is None:
+            return outline
+        # If that is the room that already has a name, the new name is for a part of it.
+        return outline if replace(named, points=outline).distance_to(named.centre) else None

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -143,7 +144,7 @@ def _lowered(mapping: dict[str, Any]) -> dict[str, Any]:
 def _text(value: Any, what: str) -> str:
     if not isinstance(value, str) or not any(letter.isalnum() for letter in value):
         raise ValueError(f'{what} must be text with a letter or digit')
-    text = ' '.join(value.split())
+    text = unicodedata.normalize('NFC', ' '.join(value.split()))
     if len(text) > MAX_NAME:
         raise ValueError(f'{what} is longer than the limit of {MAX_NAME} characters')
     if re.search('[\x00-\x1f\x7f-\x9f\ud800-\udfff]', text):

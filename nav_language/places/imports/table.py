@@ -13,14 +13,13 @@ from nav_language.places.names import kind_of
 from nav_language.world import Landmark
 from nav_language.world.landmark_file import decimal, faults_at, landmark_from
 
-_HEADINGS = {
-    'name': 'name|label|place|landmark|location|waypoint|room|title|id',
-    'x': '(?:pos|position|pose|map)? ?x',
-    'y': '(?:pos|position|pose|map)? ?y',
-    'kind': 'kind',
-    'aliases': 'alias(?:es)?',
-    'front': 'front',
-}
+_UNIT = r'(?: (?:in )?(?P<unit>\S+))?'
+_HEADINGS = (  # Of several that would do for a field, the first counts.
+    *(('name', each) for each in ('name', r'\w+ name', 'label', 'place|landmark|waypoint')),
+    *(('name', each) for each in ('location', 'room', 'title', 'id')),
+    *((axis, rf'(?:pos\w* |map )?{axis}(?: coord\w*| pos\w*)?{_UNIT}') for axis in 'xy'),
+    *(('kind', 'kind'), ('aliases', 'alias|aliases'), ('front', f'front{_UNIT}')),
+)
 _LENGTHS = {'m|met(?:re|er)s?': 1.0, 'cm': 0.01, 'mm': 0.001, 'ft|feet': 0.3048}
 _ANGLES = {'rad|radians?': 1.0, '°|deg|degrees?': math.pi / 180}
 _MOST_TITLE_ROWS = 30
@@ -57,19 +56,15 @@ def rows(text: str) -> Iterator[Landmark]:
 
 
 def _columns(header: list[str]) -> Columns:
-    """Of several that would do for a field, the one that is named first in `_HEADINGS`."""
     headings = [' '.join(re.findall(r'[^\W_]+|°', cell.lower())) for cell in header]
     columns: Columns = {}
-    for field, spellings in _HEADINGS.items():
-        for spelling in spellings.split('|') if field == 'name' else [spellings]:
-            unit = '' if field in ('name', 'kind', 'aliases') else r'(?: (?:in )?(\S+))?'
-            pattern = rf'(?:\w+ (?=name))?{spelling}{unit}()'
-            matches = (re.fullmatch(pattern, heading) for heading in headings)
-            found = [(index, match[1] or '') for index, match in enumerate(matches) if match]
-            if len(found) > 1 and field not in columns:
+    for field, pattern in _HEADINGS:
+        matches = enumerate(re.fullmatch(pattern, heading) for heading in headings)
+        found = [(index, match.groupdict('').get('unit', '')) for index, match in matches if match]
+        if found and field not in columns:
+            if len(found) > 1:
                 raise ValueError(f'there are {len(found)} columns for {field}')
-            if found:
-                columns.setdefault(field, found[0])
+            columns[field] = found[0]
     return columns if columns.keys() >= {'name', 'x', 'y'} else {}
 
 
