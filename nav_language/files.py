@@ -15,7 +15,7 @@ from yaml.composer import Composer
 
 from nav_language.errors import FileError
 
-MAX_YAML_BYTES = 5_000_000
+MAX_YAML_BYTES, MAX_YAML_VALUES = 5_000_000, 1_000_000
 MAX_NESTING = 32
 MAX_LINE_CHARACTERS = 5_000_000
 _NOT_UTF8 = 'it is not Unicode text; save it as UTF-8'
@@ -46,6 +46,8 @@ class _TextLoader(Composer, yaml.CBaseLoader):
         self._sizes[node] = self._size - before
         if self._size > MAX_YAML_BYTES:
             raise _yaml_fault(f'its aliases unfold to over {MAX_YAML_BYTES:,} bytes', event)
+        if len(self._sizes) > MAX_YAML_VALUES:
+            raise _yaml_fault(f'it has more than the limit of {MAX_YAML_VALUES:,} values', event)
         return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:

@@ -13,7 +13,17 @@ from matplotlib import rc_context
 from PIL import Image
 from places import hall
 
-from nav_language import Conversation, FileError, Interpreter, Landmark, Pose, World, demo, follow
+from nav_language import (
+    Conversation,
+    FileError,
+    Interpreter,
+    Landmark,
+    NavLanguageError,
+    Pose,
+    World,
+    demo,
+    follow,
+)
 from nav_language.answer import TOO_LONG
 from nav_language.files import MAX_NESTING, MAX_YAML_BYTES, read_yaml
 from nav_language.language.words import MAX_CHARACTERS
@@ -41,11 +51,13 @@ UTTERANCES = st.builds(str.format, FRAMES, st.text(ANY_CHARACTER, max_size=8))
         ),
         ('a0: &a0 x\n' + DOUBLINGS, r'line \d+: its aliases unfold to over'),
         ('a: &a [*a]', 'recursive'),
+        ('a: [' + '1, ' * 2000 + ']', 'more than the limit of 1,000 values'),
         ('#' * (MAX_YAML_BYTES + 1), 'larger than the limit'),
     ],
-    ids=['deep', 'doubling', 'endless', 'large'],
+    ids=['deep', 'doubling', 'endless', 'dense', 'large'],
 )
-def test_yaml_past_a_limit_is_refused(tmp_path, text, cause):
+def test_yaml_past_a_limit_is_refused(tmp_path, monkeypatch, text, cause):
+    monkeypatch.setattr('nav_language.files.MAX_YAML_VALUES', 1000)
     (tmp_path / 'a.yaml').write_text(text)
     with pytest.raises(FileError, match=rf'a\.yaml: .*{cause}'):
         read_yaml(tmp_path / 'a.yaml')
@@ -54,6 +66,12 @@ def test_yaml_past_a_limit_is_refused(tmp_path, text, cause):
 def test_yaml_tags_run_nothing_and_aliases_are_read(tmp_path):
     (tmp_path / 'a.yaml').write_text('a: &x !!python/object/apply:os.getcwd [1]\nb: *x')
     assert read_yaml(tmp_path / 'a.yaml') == {'a': ['1'], 'b': ['1']}
+
+
+@pytest.mark.parametrize(('side', 'resolution', 'radius'), [(500, 5, 0.2), (250, 0.05, 0.05)])
+def test_too_much_floor_is_refused_before_it_is_prepared(side, resolution, radius):
+    with pytest.raises(NavLanguageError, match=r'limit of (160|40),000 square metres'):
+        Interpreter(World(hall(side, side, resolution=resolution)), radius=radius)
 
 
 @pytest.mark.parametrize('wake_word', ['', 'robbie'])

@@ -11,7 +11,7 @@ from nav_language.route.crossing import cross, threshold
 from nav_language.route.keepout import Keepout
 from nav_language.route.laps import lap
 from nav_language.route.passing import Passage, Passer
-from nav_language.route.planner import GridPlanner, Target
+from nav_language.route.planner import GridPlanner, Target, check_limits
 from nav_language.route.route import (
     NO_HEADING,
     OFF_THE_FLOOR,
@@ -47,6 +47,7 @@ class Floor:
         radius: float,
         mask: OccupancyGrid | None = None,
     ) -> None:
+        check_limits(grid, radius)
         self.planner = GridPlanner(grid, landmarks, radius, mask)
         self.surroundings = Surroundings(self.planner, landmarks)
         self.passer = Passer(self.planner, self.surroundings)

@@ -16,6 +16,7 @@ from nav_language.world import Landmark, OccupancyGrid
 from nav_language.world.geometry import Floats, Indices
 
 DEFAULT_RADIUS = 0.2
+MAX_FLOOR = 160_000  # Square metres, with nodes at the usual spacing.
 _SPACING = 0.1
 _ELBOW_ROOM = 0.3
 _ESCAPE_DISTANCE = 1.0
@@ -50,15 +51,13 @@ class GridPlanner:
         radius: float = DEFAULT_RADIUS,
         mask: OccupancyGrid | None = None,
     ) -> None:
-        if not 0 < radius <= 5:
-            raise NavLanguageError('the radius must be over 0 and at most 5 metres')
         self.grid = grid
         self.radius = radius
         self.free = grid.free()
         self.masked = None if mask is None else masked_on(grid, mask)
         self.obstacles, self.clearance = obstacles_on(grid, landmarks, radius, self.masked)
 
-        self._stride = max(1, int(min(_SPACING, radius) / grid.resolution + 1e-6))
+        self._stride = _stride_on(grid, radius)
         self.spacing = self._stride * grid.resolution
         self._barrier_reach = 0.8 * self.spacing  # Wide enough that no diagonal step slips through.
         clearance = self.clearance[:: self._stride, :: self._stride]
@@ -208,6 +207,22 @@ class GridPlanner:
     def _line(self, start: Floats, end: Floats) -> Floats:
         count = math.ceil(2 * math.dist(start, end) / self.grid.resolution) + 1
         return start + np.arange(count + 1)[:, None] / count * (end - start)
+
+
+def check_limits(grid: OccupancyGrid, radius: float) -> None:
+    """Raises `NavLanguageError` for a radius out of range, or too much floor to prepare."""
+    if not 0 < radius <= 5:
+        raise NavLanguageError('the radius must be over 0 and at most 5 metres')
+    limit = MAX_FLOOR * min(_stride_on(grid, radius) * grid.resolution / _SPACING, 1) ** 2
+    if np.count_nonzero(grid.free()) * grid.resolution**2 > limit:
+        raise NavLanguageError(
+            f'the map has more floor than the limit of {limit:,.0f} square metres; '
+            f'is its resolution really {grid.resolution:g} m?'
+        )
+
+
+def _stride_on(grid: OccupancyGrid, radius: float) -> int:
+    return max(1, int(min(_SPACING, radius) / grid.resolution + 1e-6))
 
 
 def _traced(previous: Indices, end: int) -> Indices:
