@@ -184,3 +184,24 @@ def test_the_robot_is_as_wide_as_nav2_is_told():
     assert float(robot.findtext('link/collision/geometry/cylinder/radius')) == ROBOT_RADIUS
     for costmap in ('local_costmap', 'global_costmap'):
         assert parameters[costmap][costmap]['ros__parameters']['robot_radius'] == ROBOT_RADIUS
+
+
+def test_the_robots_wheels_bear_most_of_its_weight_however_it_accelerates():
+    """On more than three points the loads would be open, and the wheels might bear nothing."""
+    robot = models(files_of(np.zeros((1, 1), np.int8)))[1]
+
+    def position(*elements):
+        return sum(np.array(each.findtext('pose', '0 0 0').split()[:3], float) for each in elements)
+
+    links = robot.findall('link')
+    feet = [(link, foot) for link in links for foot in link.findall('*/geometry/sphere/../..')]
+    contacts = np.array([[*position(link, foot)[:2], 1] for link, foot in feet])
+    on_wheels = np.array([link.get('name').endswith('wheel') for link, _ in feet])
+    masses = [float(link.findtext('inertial/mass')) for link in links]
+    x, y, height = np.average([position(each, each.find('inertial')) for each in links], 0, masses)
+    assert len(feet) == 3
+    for limit in ('min', 'max'):
+        shift = height * float(robot.findtext(f'plugin/{limit}_linear_acceleration')) / 9.8
+        shares = np.linalg.solve(contacts.T, [x - shift, y, 1])
+        assert shares.min() > 0.1
+        assert shares[on_wheels].sum() > 0.6
