@@ -20,6 +20,7 @@ class Processes:
         self._environment = os.environ | {
             'PYTHONPATH': os.pathsep.join(filter(None, paths)),
             'ROS_LOG_DIR': str(folder / 'ros'),
+            'OPENBLAS_NUM_THREADS': '1',  # As the launch files set it.
         }
 
     def start(self, name, command=None):
