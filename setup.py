@@ -22,6 +22,7 @@ setup(
         'nav_language.papers': ['weights/*.npz'],
         'nav_language.places': ['words.yaml'],
         'nav_language.simulation': ['*.sdf'],
+        'nav_language.sketch': ['weights.npz'],
         'nav_language.training': ['phrases/*.txt', 'phrases/streets/*.txt'],
     },
     data_files=[

@@ -12,10 +12,10 @@ from nav_language.demo import START
 from nav_language.driving import EmbeddedRobot, simulate
 from nav_language.papers.sarsa import process
 from nav_language.papers.sarsa.process import SPATIAL_TERMS, Process, greedy, nearest_weights
-from nav_language.papers.sarsa.visits import DIRECTIONS, SIDES, Expert, Visit, score_visits
+from nav_language.sketch.visits import DIRECTIONS, SIDES, Visit, score_visits
 from nav_language.training.api import cross_validate_map_task
+from nav_language.training.map_task import read_dialogs
 from nav_language.training.recipe import Recipe
-from nav_language.world.sketches import SketchMap
 
 LANDMARKS = [box('old mill', 1, 1, 2, 2), box('pond', 6, 1, 7, 2)]
 PROCESS = Process(LANDMARKS, np.array([each.centre for each in LANDMARKS]))
@@ -61,7 +61,8 @@ def test_no_policy_visits_a_landmark_twice(seed):
 
 
 def test_scores_count_transitions_and_sides(data):
-    expert = Expert.on(SketchMap(data / 'maptask' / 'maps' / 'map_00.json'))
+    (dialogs,) = read_dialogs(data, [0])
+    expert = dialogs.expert
     assert expert.visits[:2] == [Visit(0, 0), Visit(1, 1)]
     assert score_visits([([Visit(0, 1), Visit(1, 1)], expert)]) == {
         **{'order_precision': 100, 'order_recall': 66.7, 'order': 80},

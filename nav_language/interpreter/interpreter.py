@@ -13,8 +13,11 @@ from nav_language.language.words import MAX_CHARACTERS
 from nav_language.route import Route
 from nav_language.route.floor import Floor
 from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
+from nav_language.sketch.follower import SketchFollower
+from nav_language.sketch.model import SketchModel, shipped_sketch_model
 from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
 from nav_language.world.region import Region
+from nav_language.world.sketches import Sketch
 
 DEFAULT_MIN_CONFIDENCE = 0.7
 
@@ -24,7 +27,7 @@ class Interpreter:
 
     Args:
         model: By default the shipped ones. The default system's model is for streets, so on a
-            floor the shipped indoor one is used in its place.
+            floor or a sketch the shipped one for that is used in its place.
         radius: The robot's, in metres.
         min_confidence: Below this it asks instead of moving.
 
@@ -82,7 +85,7 @@ class Interpreter:
         rest = after_stop(text)
         if rest == '':
             return STOPPED
-        if len(text) > MAX_CHARACTERS:
+        if len(text) > MAX_CHARACTERS and not isinstance(self._follower, SketchFollower):
             return TOO_LONG
         answer = self._follower.answer(text, start, earlier, home, always_move)
         return STOPPED if rest and answer.outcome != 'move' and not answer.guess else answer
@@ -98,12 +101,18 @@ class Interpreter:
 
 def _follower(
     world: World, ground: Floor | StreetGraph, model: AnyModel | None, min_confidence: float
-) -> FloorFollower | StreetFollower | DistrictFollower:
+) -> FloorFollower | StreetFollower | DistrictFollower | SketchFollower:
     if isinstance(model, IndoorModel):
         if not isinstance(ground, Floor):
             raise NavLanguageError('the indoor system needs a ROS map, not a street map')
         return FloorFollower(world, ground, model, min_confidence)
     is_ours = model is None or isinstance(model, Model)
+    if is_ours and isinstance(world.ground, Sketch):
+        model = shipped_sketch_model()
+    if isinstance(model, SketchModel):
+        if not isinstance(world.ground, Sketch) or not isinstance(ground, Floor):
+            raise NavLanguageError('the sketch system needs a sketch map')
+        return SketchFollower(world.ground, world.landmarks, ground.planner, model, min_confidence)
     if is_ours and isinstance(ground, Floor):
         return FloorFollower(world, ground, shipped_indoor_model(), min_confidence)
     if isinstance(world, Region):

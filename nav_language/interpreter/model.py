@@ -11,6 +11,7 @@ from nav_language.language.names import NameIndex
 from nav_language.model_file import DAMAGED, ModelFile, opened_model
 from nav_language.route import Route
 from nav_language.route.floor import Floor
+from nav_language.sketch.model import SketchModel
 from nav_language.world import Pose, StreetGraph, World
 
 SHIPPED_MODEL = Path(__file__).with_name('weights.npz')
@@ -60,4 +61,4 @@ class RoutingModel(Protocol):
         """
 
 
-AnyModel = Model | IndoorModel | RoutingModel
+AnyModel = Model | IndoorModel | SketchModel | RoutingModel

@@ -7,11 +7,12 @@ from nav_language.indoor.model import SHIPPED_INDOOR_MODEL, IndoorModel
 from nav_language.interpreter.model import SHIPPED_MODEL, AnyModel, Model
 from nav_language.model_file import opened_model
 from nav_language.papers.sarsa.model import LinearModel
+from nav_language.sketch.model import SHIPPED_SKETCH_MODEL, SketchModel
 
-DEFAULT, INDOOR = 'default', 'indoor'
+DEFAULT, INDOOR, SKETCH = 'default', 'indoor', 'sketch'
 RUN_SYSTEMS = ('cga', 'cgae', 'cgaew')
 MAP_TASK_SYSTEMS = ('policy-gradient', 'sarsa')
-LEARNED = (DEFAULT, INDOOR, *RUN_SYSTEMS, *MAP_TASK_SYSTEMS)
+LEARNED = (DEFAULT, INDOOR, SKETCH, *RUN_SYSTEMS, *MAP_TASK_SYSTEMS)
 RUN_BASELINES = ('no-move', 'random', 'jump')
 MAP_TASK_BASELINES = ('nearest',)
 INSTALL_TRAIN = 'run pip install ".[train]" in the nav_language checkout'
@@ -43,6 +44,8 @@ def load_model(path: Path | str | None = None, *, system: str | None = None) -> 
             raise FileError(path, f'this release has no system "{held}"; upgrade nav_language')
         if held in MAP_TASK_SYSTEMS:
             return LinearModel.of(stored)
+        if held == SKETCH:
+            return SketchModel.of(stored)
         return IndoorModel.of(stored) if held == INDOOR else Model.of(stored)
 
 
@@ -52,5 +55,5 @@ def chosen_model(path: Path | str | None, system: str | None) -> AnyModel | None
 
 
 def _shipped(system: str) -> Path:
-    ours = {DEFAULT: SHIPPED_MODEL, INDOOR: SHIPPED_INDOOR_MODEL}
+    ours = {DEFAULT: SHIPPED_MODEL, INDOOR: SHIPPED_INDOOR_MODEL, SKETCH: SHIPPED_SKETCH_MODEL}
     return ours.get(system, Path(__file__).with_name('weights') / f'{system}.npz')

@@ -99,15 +99,13 @@ def cross_validate_map_task(
     learned: dict[str, Floats] = {}
     for number, (seen, unseen) in enumerate(map_task.read_folds(recipe.folder, split), 1):
         tested = map_task.read_dialogs(recipe.folder, unseen)
-        if recipe.system == systems.DEFAULT:  # It learns from no Map Task map, so one model serves.
-            indoor = replace(recipe, system=systems.INDOOR)
-            model = _trained(indoor, folder / 'indoor.npz', progress)
+        name, fold = f'{recipe.system}_{split}_{number}', replace(recipe, map_task_maps=tuple(seen))
+        if recipe.system == systems.DEFAULT:
+            model = _trained(replace(fold, system=systems.SKETCH), folder / f'{name}.npz', progress)
             attempts += [a for each in tested for a in map_task.attempts_of_robot(model, each)]
             continue
         weights = nearest_weights()
         if recipe.system in systems.LEARNED:
-            name = f'{recipe.system}_{split}_{number}'
-            fold = replace(recipe, map_task_maps=tuple(seen))
             weights = learned[name] = _trained(fold, folder / f'{name}.npz', progress).weights
         attempts += [a for each in tested for a in map_task.attempts_of_policy(weights, each)]
     if pictures:
@@ -124,6 +122,10 @@ def _fit(recipe: Recipe, checkpoint: Path, report: Progress) -> AnyModel:
         from nav_language.training.indoor.training import fit_indoor
 
         return fit_indoor(recipe, report)
+    if recipe.system == systems.SKETCH:
+        from nav_language.training.sketch import fit_sketch
+
+        return fit_sketch(recipe, report)
     from nav_language.training.fitting import fit
 
     return fit(recipe, checkpoint, report)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,10 @@ from nav_language.output.records import Record
 from nav_language.papers.sarsa.learning import Episode, learn
 from nav_language.papers.sarsa.model import Follower, LinearModel
 from nav_language.papers.sarsa.process import Process
-from nav_language.papers.sarsa.visits import SIDES, Expert, Visit, score_visits, visits_along
 from nav_language.route.floor import Floor
 from nav_language.route.planner import DEFAULT_RADIUS
 from nav_language.route.route import Route
+from nav_language.sketch.visits import SIDES, Expert, Visit, score_visits
 from nav_language.training.recipe import Progress, Recipe
 from nav_language.world import Pose
 from nav_language.world.geometry import Floats
@@ -37,6 +38,14 @@ class Dialogs:
     @property
     def start(self) -> Pose:
         return Pose.at(self.sketch.start, np.pi / 2)  # Speakers' left and right are the page's.
+
+    @property
+    def whole(self) -> dict[str, str]:
+        return {name: '. '.join(texts) for name, texts in self.texts.items()}
+
+    @cached_property
+    def expert(self) -> Expert:
+        return Expert.along(self.sketch.marks, self.sketch.route)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +97,7 @@ def fit_linear(recipe: Recipe, progress: Progress) -> LinearModel:
     episodes = []
     for dialogs in read_dialogs(recipe.folder, recipe.map_task_maps):
         sketch = dialogs.sketch
-        process, expert = Process(sketch.world.landmarks, sketch.marks), Expert.on(sketch)
+        process, expert = Process(sketch.world.landmarks, sketch.marks), dialogs.expert
         episodes += [
             Episode(process, [process.read(text) for text in texts], sketch.start, expert)
             for texts in dialogs.texts.values()
@@ -110,18 +119,13 @@ def attempts_of_policy(weights: Floats, dialogs: Dialogs) -> Iterator[Attempt]:
 
 
 def attempts_of_robot(model: AnyModel, dialogs: Dialogs) -> Iterator[Attempt]:
-    """The robot drives its best guess at each utterance before it hears the next."""
+    """The robot hears all that the giver says, and its visits are read off its path."""
     interpreter = Interpreter(dialogs.sketch.world, model)
-    for name, texts in dialogs.texts.items():
-        pose, paths = dialogs.start, [dialogs.start.point[None]]
-        for text in texts:
-            if route := interpreter.interpret(text, pose, always_move=True).route:
-                pose = route.end
-                paths.append(route.path[1:])
-        path = np.vstack(paths)
-        yield Attempt(dialogs, name, visits_along(dialogs.sketch, path), path)
+    for name, text in dialogs.whole.items():
+        route = interpreter.interpret(text, dialogs.start, always_move=True).route
+        path = route.path if route else dialogs.start.point[None]
+        yield Attempt(dialogs, name, Expert.along(dialogs.sketch.marks, path).visits, path)
 
 
 def score_map_task(attempts: Sequence[Attempt]) -> dict[str, float]:
-    experts = {each: Expert.on(each.sketch) for each in {attempt.dialogs for attempt in attempts}}
-    return score_visits([(attempt.visits, experts[attempt.dialogs]) for attempt in attempts])
+    return score_visits([(attempt.visits, attempt.dialogs.expert) for attempt in attempts])

@@ -23,6 +23,7 @@ CORPORA = ('run', 'map2seq', 'generated')
 _EPOCHS = {
     systems.DEFAULT: 10,
     systems.INDOOR: 8,
+    systems.SKETCH: 2,
     **dict.fromkeys(systems.RUN_SYSTEMS, 30),
     **dict.fromkeys(systems.MAP_TASK_SYSTEMS, 60),
 }
@@ -90,7 +91,7 @@ class Recipe:
         if self.system == systems.INDOOR:
             return ['marked', 'encoder']
         if self.system != systems.DEFAULT:
-            return ['maptask' if self.system in systems.MAP_TASK_SYSTEMS else 'run']
+            return ['run' if self.system in systems.RUN_SYSTEMS else 'maptask']
         return [name for name in CORPORA if name not in self.without]
 
     @property

@@ -7,6 +7,7 @@ from nav_language.files import blaming
 from nav_language.world.landmark_file import read_landmarks
 from nav_language.world.osm import read_osm
 from nav_language.world.ros_map import read_ros_map
+from nav_language.world.sketches import SketchMap, is_sketch
 from nav_language.world.tiles import TileMap
 from nav_language.world.world import World
 
@@ -17,7 +18,7 @@ def load_world(
     *,
     datum: tuple[float, float] | None = None,
 ) -> World:
-    """Read a ROS `map.yaml`, an OpenStreetMap file or a RUN map.
+    """Read a ROS `map.yaml`, an OpenStreetMap file, a RUN map or a sketch map.
 
     Args:
         landmarks_file: For a ROS map; by default the `landmarks.yaml` beside it, if any.
@@ -43,5 +44,5 @@ def load_world(
         with blaming(path), path.open('rb') as stream:
             if b'"osm3s"' in stream.read(1000):
                 raise ValueError('it is JSON from Overpass; ask it for [out:xml]')
-        return TileMap(path).world
+        return (SketchMap(path) if is_sketch(path) else TileMap(path)).world
     return read_osm(path, datum)

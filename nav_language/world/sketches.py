@@ -1,6 +1,7 @@
 """The sketch maps of the Map Task corpus."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,20 @@ from nav_language.world.world import World
 
 PIXEL = 0.02
 """Metres; it makes a sketch the size of a floor, and its landmarks the size of furniture."""
+NEAR = 70 * PIXEL
+"""A route goes by a landmark if it comes this close to its marked point."""
 _CELL = 0.1
 
 
+@dataclass(frozen=True, eq=False)
+class Sketch(OccupancyGrid):
+    """An empty page, with the marked point of each landmark on it. The finish comes last."""
+
+    marks: Floats
+
+
 class SketchMap:
-    """A Map Task map as an open floor, with the route that its giver describes.
+    """A Map Task map as an open floor, with the route that its giver describes if it holds that.
 
     Attributes:
         ids, marks: For each landmark, the corpus's id and marked point. The finish comes last.
@@ -34,7 +44,7 @@ class SketchMap:
             self.ids: list[str] = [*(each['id'] for each in drawn), 'finish']
             self.marks = _metres([*([each['x'], each['y']] for each in drawn), source['finish']])
             self.start = _metres(source['start'])[0]
-            self.route = _metres(source['route'])
+            self.route = _metres(source.get('route', []))
             landmarks = [
                 Landmark(
                     each['name'],
@@ -44,8 +54,13 @@ class SketchMap:
                 for each in drawn
             ]
             shape = np.ceil(_metres([source['height'], source['width']])[0] / _CELL).astype(int)
-            self.grid = OccupancyGrid(np.full(shape, FREE, np.int8), _CELL, (0.0, 0.0))
+            self.grid = Sketch(np.full(shape, FREE, np.int8), _CELL, (0.0, 0.0), self.marks)
         self.world = World(self.grid, (*landmarks, Landmark('finish', self.marks[-1:])))
+
+
+def is_sketch(path: Path) -> bool:
+    with blaming(path, TypeError):
+        return 'finish' in json.loads(path.read_bytes())
 
 
 def _metres(pixels: ArrayLike) -> Floats:

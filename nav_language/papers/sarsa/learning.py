@@ -7,7 +7,7 @@ import numpy as np
 
 from nav_language.errors import NavLanguageError
 from nav_language.papers.sarsa.process import COHERENCE, FEATURES, Decision, Process, Utterance
-from nav_language.papers.sarsa.visits import Expert
+from nav_language.sketch.visits import Expert
 from nav_language.world.geometry import Floats
 
 _ORDER_REWARD, _SIDE_REWARD, _COHERENCE_REWARD = 2.0, 4.0, 6.0

@@ -14,11 +14,11 @@ from nav_language.language.names import NameIndex
 from nav_language.language.tokens import tokenize
 from nav_language.model_file import DAMAGED, ModelFile
 from nav_language.papers.sarsa.process import FEATURES, SPATIAL_TERMS, Process, greedy
-from nav_language.papers.sarsa.visits import SIDES, Visit, side_points
 from nav_language.route import Route, wording
 from nav_language.route.floor import Floor
 from nav_language.route.planner import Target
 from nav_language.route.route import Leg, NoRouteError, Waypoint, arrival
+from nav_language.sketch.visits import SIDES, Visit, side_points
 from nav_language.world import Landmark, Pose, StreetGraph, World
 from nav_language.world.geometry import Floats
 

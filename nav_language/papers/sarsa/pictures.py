@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from nav_language.output.picture import draw_floor, plain, save_figure
 from nav_language.papers.sarsa.process import SPATIAL, SPATIAL_SHAPE, SPATIAL_TERMS
-from nav_language.papers.sarsa.visits import DIRECTIONS, SIDES
+from nav_language.sketch.visits import DIRECTIONS, SIDES
 from nav_language.world.geometry import Floats
 from nav_language.world.sketches import SketchMap
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nav_language.language.words import spoken_words
-from nav_language.papers.sarsa.visits import DIRECTIONS, SIDES, START, Visit, side_points
+from nav_language.sketch.visits import DIRECTIONS, SIDES, START, Visit, side_points
 from nav_language.world import Landmark
 from nav_language.world.geometry import Flags, Floats, Indices
 

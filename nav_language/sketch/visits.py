@@ -9,13 +9,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from nav_language.world.geometry import Flags, Floats, distances_along, points_along
-from nav_language.world.sketches import PIXEL, SketchMap
+from nav_language.world.sketches import NEAR, PIXEL
 
 SIDES = ('north', 'south', 'east', 'west')
 DIRECTIONS = np.array([(0.0, 1.0), (0.0, -1.0), (1.0, 0.0), (-1.0, 0.0)])
 START = -1
 SIDE_OFFSET = 45 * PIXEL
-_VISITED, _PASSED, _STEP = 70 * PIXEL, 45 * PIXEL, 2 * PIXEL
+_PASSED, _STEP = 45 * PIXEL, 2 * PIXEL
 
 
 class Visit(NamedTuple):
@@ -30,15 +30,14 @@ def side_points(marks: Floats) -> Floats:
     return marks[:, None] + SIDE_OFFSET * DIRECTIONS
 
 
-def visits_along(sketch: SketchMap, path: Floats) -> list[Visit]:
+def _visits(marks: Floats, points: Floats) -> list[Visit]:
     """The landmarks that a path comes near, in order of closest approach; the finish is last."""
-    points = _evenly(path)
-    gaps = cdist(sketch.marks, points)
+    gaps = cdist(marks, points)
     closest = gaps.argmin(axis=1)
-    sides = ((points[closest] - sketch.marks) @ DIRECTIONS.T).argmax(axis=1)
+    sides = ((points[closest] - marks) @ DIRECTIONS.T).argmax(axis=1)
     closest[-1] = len(points)
-    order = np.lexsort((sketch.ids, closest)).tolist()
-    return [Visit(each, int(sides[each])) for each in order if gaps[each].min() <= _VISITED]
+    order = closest.argsort(kind='stable').tolist()
+    return [Visit(each, int(sides[each])) for each in order if gaps[each].min() <= NEAR]
 
 
 def transitions(visits: Sequence[Visit]) -> set[tuple[int, int]]:
@@ -47,7 +46,7 @@ def transitions(visits: Sequence[Visit]) -> set[tuple[int, int]]:
 
 @dataclass(frozen=True, eq=False)
 class Expert:
-    """What the reference route does.
+    """What a route does that is taken to be right.
 
     Attributes:
         passes: For each landmark and side, whether the route goes by there.
@@ -58,10 +57,12 @@ class Expert:
     passes: Flags
 
     @classmethod
-    def on(cls, sketch: SketchMap) -> 'Expert':
-        visits = visits_along(sketch, sketch.route)
-        gaps = cdist(side_points(sketch.marks).reshape(-1, 2), _evenly(sketch.route)).min(axis=1)
-        visited = np.isin(np.arange(len(sketch.marks)), [visit.landmark for visit in visits])
+    def along(cls, marks: Floats, path: Floats, step: float = _STEP) -> 'Expert':
+        length = distances_along(path)[-1]
+        points = points_along(path, np.append(np.arange(0, length, step), length))
+        visits = _visits(marks, points)
+        gaps = cdist(side_points(marks).reshape(-1, 2), points).min(axis=1)
+        visited = np.isin(np.arange(len(marks)), [visit.landmark for visit in visits])
         passes = (gaps.reshape(-1, len(SIDES)) <= _PASSED) & visited[:, None]
         return cls(visits, transitions(visits), passes)
 
@@ -81,8 +82,3 @@ def score_visits(attempts: Sequence[tuple[Sequence[Visit], Expert]]) -> dict[str
         for name, count in right.items()
         for measure, total in totals.items()
     }
-
-
-def _evenly(path: Floats) -> Floats:
-    length = distances_along(path)[-1]
-    return points_along(path, np.append(np.arange(0, length, _STEP), length))

@@ -1,0 +1,1 @@
+"""Following a long, rambling description of a route across a sketch map."""
