@@ -24,7 +24,7 @@ _SHORTEST, _CLEAR_OF_IT = 7.0, 2.5  # Metres of corridor, and from a junction's 
 
 @dataclass(frozen=True)
 class FloorReport:
-    """Doors and junctions are those that directions can count.
+    """The doors are all that directions can count; of the junctions, only those of corridors.
 
     Attributes:
         cut_off: Points of floor where the robot fits, but to which it has no way.

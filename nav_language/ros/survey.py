@@ -29,6 +29,7 @@ from nav_language.world import OccupancyGrid, Pose
 
 _NAME = 'nav_language_check'
 _SETTLING_SECONDS = 2.0  # Nothing tells when discovery is done, or that no footprint will come.
+_MOST_ROUNDS = 5
 _STATUS = '/_action/status'
 # A parameter that a node may lack is asked for on its own, since it would empty the whole answer.
 _ASKED: dict[str, list[tuple[str, ...]]] = {
@@ -43,7 +44,7 @@ def survey_ros(namespace: str, ros_args: Sequence[str], patience: float) -> Surv
 
     Args:
         ros_args: Remappings and parameters, as our nodes would get them.
-        patience: Seconds to wait for the nodes' answers, and again for a map and a pose.
+        patience: Seconds to wait for each of a first node, their answers, a map and a pose.
 
     Raises:
         NavLanguageError: The namespace, an argument or a parameter is wrong.
@@ -79,9 +80,7 @@ class _Surveyor:
 
     def survey(self) -> Survey | None:
         node = self._node
-        self._spin(_SETTLING_SECONDS)
-        running = node.get_node_names_and_namespaces()
-        if all(name.startswith(('_', _NAME)) for name, _ in running):  # "_" is the ros2 daemon.
+        if not (running := self._discover()):
             return None
         names = [name for name in _ASKED if (name, node.get_namespace()) in running]
         states, parameters = self._ask(names)
@@ -112,6 +111,21 @@ class _Surveyor:
             silent=[topic for topic in speech if not node.count_publishers(topic)],
         )
 
+    def _discover(self) -> set[tuple[str, str]]:
+        """The other nodes' names and namespaces, once no more turn up; not the hidden ones."""
+
+        def others() -> set[tuple[str, str]]:
+            found = self._node.get_node_names_and_namespaces()
+            return {each for each in found if not each[0].startswith(('_', _NAME))}
+
+        self._spin(self._patience, lambda: bool(others()))
+        for _ in range(_MOST_ROUNDS):
+            before = others()
+            self._spin(_SETTLING_SECONDS)
+            if others() <= before:
+                break
+        return others()
+
     def _ask(self, names: list[str]) -> tuple[dict[str, str | None], dict[str, dict[str, Any]]]:
         """Each node's state and parameters."""
         create = self._node.create_client
@@ -129,9 +143,8 @@ class _Surveyor:
         self._spin(self._patience, lambda: all(each.done() for each in answers))
         parameters: dict[str, dict[str, Any]] = {}
         for (name, keys), answer in values.items():
-            for key, value in zip(
-                keys, answer.result().values if answer.done() else (), strict=False
-            ):
+            given = answer.result().values if answer.done() else ()
+            for key, value in zip(keys, given, strict=False):
                 if value.type:
                     parameters.setdefault(name, {})[key] = parameter_value_to_python(value)
         return {
