@@ -43,25 +43,26 @@ class Trial:
         began = time.monotonic()
         self.user.say(text)
         time.sleep(0.2)  # Looking would take a core from the nodes.
+        times = wait_for(lambda: self.since(began, event), f'a {event} for "{text}"')
+        return 1e3 * (times[0] - began)
 
-        def times():
-            events = (line.split() for line in self._log.read_text().splitlines())
-            return [float(when) for name, when in events if name == event and float(when) > began]
-
-        return 1e3 * (wait_for(times, f'a {event} for "{text}"')[0] - began)
+    def since(self, began, event):
+        events = (line.split() for line in self._log.read_text().splitlines())
+        return [float(when) for name, when in events if name == event and float(when) > began]
 
     def place(self, case):
         self.user.cancel()
         self.stack.robot.place(case['start'])
-        time.sleep(0.4)
+        time.sleep(1)  # Sooner after a drive, a turn would wait for the robot to come to rest.
 
     def halts(self):
-        """Whether Nav2 ends all its commands to the wheels."""
+        """Whether Nav2 ends all its commands to the wheels, and gets no new goal."""
+        began = time.monotonic()
         try:
             wait_for(lambda: self.stack.robot.seconds_still > 0.15, 'a halt', 3)
         except TimeoutError:
             return False
-        return True
+        return not self.since(began, 'goal')
 
 
 def time_reflexes(trial, cases):
@@ -87,11 +88,13 @@ def flood(trial, cases, count):
     """Rounds of three directions or remarks and a stop, at random moments."""
     texts, missed, rounds = [*(case['utterances'][0] for case in cases), *CHATTER], 0, count // 4
     for number in range(rounds + 1):
-        if number % (rounds // 4) == 0:
+        if number % max(rounds // 4, 1) == 0 or number == rounds:
             trial.place(cases[0])
             sizes = [f'{name} {trial.stack.processes.megabytes(name):.1f} MB' for name in OUR_NODES]
             print(f'after {4 * number:5} transcripts: {missed} stops missed, {", ".join(sizes)}')
             trial.user.forget()
+        if number == rounds:
+            break
         for text in (*random.choices(texts, k=3), 'stop'):
             time.sleep(random.uniform(0, 0.15))
             trial.user.say(text)
@@ -122,6 +125,7 @@ def main():
             flood(Trial(stack), cases, options.flood)
         else:
             time_reflexes(Trial(stack), cases)
+        print(f'load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores')
 
 
 if __name__ == '__main__':
