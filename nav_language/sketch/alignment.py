@@ -54,10 +54,13 @@ class Alignment:
             self._passes = self._passes * convert(factors[..., reached, :])
         self._jumps = math.e ** (convert(page.jump_features[left, reached]) @ weights['jumps'])
         meanings = iter(weights['cues'][reading.cues].sum(1).T)
-        self._on_jumps, self._on_rings = (
-            math.e ** sum(convert(check) * next(meanings) for check in checks).cumsum(-1)
-            for checks in (_jump_checks(reading, left, reached), _ring_checks(reading, reached))
-        )
+
+        def running_fit(checks: list[Floats]) -> Any:
+            scores: Any = sum(convert(check) * next(meanings) for check in checks)
+            return math.e ** scores.cumsum(-1)
+
+        self._on_jumps = running_fit(_jump_checks(reading, left, reached))
+        self._on_rings = running_fit(_ring_checks(reading, reached))
         arcs = self._passes @ convert(_ARC_OF_PASS)
         ended = convert(np.eye(1, len(reading.cues)).repeat(GATES, axis=0))
         self._forward = []

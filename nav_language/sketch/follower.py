@@ -12,20 +12,22 @@ from nav_language.route import Route, wording
 from nav_language.route.planner import GridPlanner
 from nav_language.route.rejoining import rejoined
 from nav_language.route.route import Leg, NoRouteError, Waypoint, arrival
-from nav_language.sketch.choice import Choice, choose
+from nav_language.sketch.forecast import Forecast
 from nav_language.sketch.model import SketchModel
+from nav_language.sketch.orders import Order
 from nav_language.sketch.page import Page
-from nav_language.sketch.passes import ARCS, CLOSEST, OUTWARDS
+from nav_language.sketch.passes import ARCS, SIDE
 from nav_language.sketch.phrases import phrases_in
 from nav_language.sketch.reading import Reading
-from nav_language.sketch.visits import DIRECTIONS, SIDES
+from nav_language.sketch.visits import SIDES
 from nav_language.world import Landmark, Pose
-from nav_language.world.geometry import Floats
+from nav_language.world.geometry import Floats, Indices
 from nav_language.world.sketches import Sketch
 
 _LONGEST_DIALOG = 50_000  # Characters.
 _MOST_LANDMARKS = 30
-_TOLERANCE = 1.0
+_PLANNED = 4  # Going round obstacles changes a path, so a few are judged again afterwards.
+_CLOSE, _BY_THE_FINISH = 0.4, 1.0  # Metres.
 
 
 class SketchFollower:
@@ -84,24 +86,23 @@ class SketchFollower:
             raise NoRouteError('I heard no landmark in that.')
         self._planner.node_at(start.point)
         page = self._page_from(start)
-        choice = choose(Reading(phrases, page, self._model.vocabulary), self._model.weights)
-        return Route(start, self._legs(page, choice, start), choice.confidence)
+        forecast = Forecast(Reading(phrases, page, self._model.vocabulary), self._model.weights)
+        routes = [
+            Route(start, self._legs(page, forecast.order, passes, start), 0.0)
+            for passes in forecast.candidates()[:_PLANNED]
+        ]
+        best = max(routes, key=lambda route: forecast.worth(route.path))
+        return replace(best, confidence=forecast.confidence(best.path))
 
-    def _legs(self, page: Page, choice: Choice, pose: Pose) -> tuple[Leg, ...]:
-        order, passes, _ = choice
-        line, legs = page.line(order, passes, page.radii_for(order, passes)), []
-        for place, made, arc in zip(
-            order, passes, line[1:-1].reshape(-1, ARCS.shape[1], 2), strict=True
-        ):
+    def _legs(self, page: Page, order: Order, passes: Indices, pose: Pose) -> tuple[Leg, ...]:
+        line, legs = page.line(order, passes), []
+        arcs = line[1:-1].reshape(-1, ARCS.shape[1], 2)
+        for place, side, arc in zip(order, SIDE[passes], arcs, strict=True):
             path, landmark = self._through(pose.point, arc), self._landmarks[place]
             if len(path) > 1:
-                pose, side = (
-                    arrival(path, pose.yaw),
-                    (DIRECTIONS @ OUTWARDS[CLOSEST[made]]).argmax(),
-                )
-                phrase = f'{SIDES[side]} of {wording.the(landmark)}'
+                pose, phrase = arrival(path, pose.yaw), f'{SIDES[side]} of {wording.the(landmark)}'
                 legs.append(Leg('pass', path, Waypoint(pose, landmark), phrase))
-        last = self._planner.plan_to(pose.point, line[-1], _TOLERANCE)
+        last = self._planner.plan_to(pose.point, line[-1], _BY_THE_FINISH)
         if last is None:
             raise NoRouteError('I can find no way to the finish.')
         finish = Waypoint(arrival(last, pose.yaw), self._landmarks[-1])
@@ -113,6 +114,6 @@ class SketchFollower:
         for point in points[np.diff(points, axis=0, prepend=start[None]).any(axis=1)]:
             if planner.clearance_along(path[-1], point).min() >= planner.radius:
                 path.append(point)
-            elif (way := planner.plan_to(path[-1], point, 2 * planner.radius)) is not None:
+            elif (way := planner.plan(path[-1], planner.around(point, _CLOSE))) is not None:
                 path.extend(way[1:])
         return np.array(path)

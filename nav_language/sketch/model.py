@@ -14,7 +14,7 @@ SHIPPED_SKETCH_MODEL = Path(__file__).with_name('weights.npz')
 
 def weight_shapes(cues: int) -> dict[str, tuple[int, ...]]:
     """One weight for each feature of orders, passes and jumps, and for each cue and check."""
-    return {'orders': (37,), 'passes': (21,), 'wordiness': (2,), 'jumps': (14,), 'cues': (cues, 10)}
+    return {'orders': (35,), 'passes': (21,), 'wordiness': (2,), 'jumps': (14,), 'cues': (cues, 10)}
 
 
 @dataclass(frozen=True)

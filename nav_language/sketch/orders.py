@@ -58,8 +58,6 @@ class Orders:
         left, reached = rows[:, :-1], rows[:, 1:]
         ranks = np.full((len(rows), len(page.marks)), np.nan)
         np.put_along_axis(ranks, rows, np.arange(rows.shape[1]), axis=1)
-        bearings = self._bearings[left, reached]
-        bends = (bearings[:, :-1] * bearings[:, 1:]).sum(axis=2)
         crossings = self._crossings[
             left[..., None], reached[..., None], left[:, None], reached[:, None]
         ]
@@ -68,14 +66,14 @@ class Orders:
                 self._legs[left, reached].sum(axis=1),
                 np.tensordot(ranks[:, :, None] < ranks[:, None], self._pairs, 2),
                 crossings.sum(axis=(1, 2)) / 2,
-                *((bends**power).sum(axis=1) for power in (1, 2)),
             ]
         )
 
     def search(self, weights: Floats, rounds: int, *others: Order) -> dict[Order, float]:
         """Scores, the best first. Each round tries all edits of the best order not yet edited."""
         found: dict[Order, float] = {}
-        fresh, edited = [self.as_named, *others], set()
+        edited: set[Order] = set()
+        fresh = [self.as_named, *others]
         for _ in range(rounds):
             found.update(zip(fresh, (self.features(fresh) @ weights).tolist(), strict=True))
             best = max(found.keys() - edited, key=found.__getitem__, default=())

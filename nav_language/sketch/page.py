@@ -48,16 +48,17 @@ class Page:
         self.pass_features = self._pass_features()
         self.jump_features = self._jump_features()
 
-    def line(self, order: Sequence[int], made: Indices, radii: Floats) -> Floats:
+    def line(self, order: Sequence[int], made: Indices, radii: Floats | None = None) -> Floats:
         """From the start through the passes of some places, to where it comes up to the finish."""
         places, points = np.array(order, int)[:, None], GATE_POINTS[passes.ARCS[made]]
+        radii = self._widened(order, made) if radii is None else radii
         rings = self.marks[:, None] + radii[..., None] * OUTWARDS
         line = np.vstack([self.marks[self.start], *rings[places, points]])
         back = line[-1] - self.marks[self.finish]
         back *= _SHORT_OF_THE_FINISH / max(np.hypot(*back), _SHORT_OF_THE_FINISH)
         return np.vstack([line, self.marks[self.finish] + back])
 
-    def radii_for(self, order: Sequence[int], made: Indices) -> Floats:
+    def _widened(self, order: Sequence[int], made: Indices) -> Floats:
         """Rings widened so that each pass does come closest at the point where it is meant to."""
         radii, places = self.radii.copy(), list(order)
         closest = radii[places, CLOSEST[made]]

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from nav_language.sketch.visits import DIRECTIONS
 from nav_language.world.geometry import unit
 
 POINTS = 8
 SECTOR = 2 * np.pi / POINTS
 OUTWARDS = unit((np.arange(POINTS) + 0.5) * SECTOR)
 """Two points lie to each of the four sides, and none on a diagonal."""
+SIDE_OF_POINT = (OUTWARDS @ DIRECTIONS.T).argmax(axis=1)
 LONGEST = 6
 
 # A gate is a point of the ring with a sense of rotation, the anticlockwise ones first.
@@ -26,7 +28,7 @@ PASSES = [
     for after in range(LONGEST + 1 - before)
 ]
 CLOSEST, SENSE, BEFORE, AFTER = np.array(PASSES).T
-STEPS = BEFORE + AFTER
+STEPS, SIDE = BEFORE + AFTER, SIDE_OF_POINT[CLOSEST]
 _FROM_CLOSEST = np.minimum(np.arange(LONGEST + 1)[:, None], STEPS) - BEFORE
 ARCS = ((CLOSEST + SENSE * _FROM_CLOSEST) % POINTS + POINTS * (SENSE < 0)).T
 """The gates of each pass in order, the last one repeated to fill the row."""

@@ -30,13 +30,13 @@ def side_points(marks: Floats) -> Floats:
     return marks[:, None] + SIDE_OFFSET * DIRECTIONS
 
 
-def _visits(marks: Floats, points: Floats) -> list[Visit]:
+def _visits(marks: Floats, points: Floats, ids: Sequence[str]) -> list[Visit]:
     """The landmarks that a path comes near, in order of closest approach; the finish is last."""
     gaps = cdist(marks, points)
     closest = gaps.argmin(axis=1)
     sides = ((points[closest] - marks) @ DIRECTIONS.T).argmax(axis=1)
     closest[-1] = len(points)
-    order = closest.argsort(kind='stable').tolist()
+    order = np.lexsort((ids or range(len(marks)), closest)).tolist()
     return [Visit(each, int(sides[each])) for each in order if gaps[each].min() <= NEAR]
 
 
@@ -57,10 +57,13 @@ class Expert:
     passes: Flags
 
     @classmethod
-    def along(cls, marks: Floats, path: Floats, step: float = _STEP) -> 'Expert':
+    def along(
+        cls, marks: Floats, path: Floats, *, ids: Sequence[str] = (), step: float = _STEP
+    ) -> 'Expert':
+        """Of landmarks that it comes closest to at once, the one with the lower id is first."""
         length = distances_along(path)[-1]
         points = points_along(path, np.append(np.arange(0, length, step), length))
-        visits = _visits(marks, points)
+        visits = _visits(marks, points, ids)
         gaps = cdist(side_points(marks).reshape(-1, 2), points).min(axis=1)
         visited = np.isin(np.arange(len(marks)), [visit.landmark for visit in visits])
         passes = (gaps.reshape(-1, len(SIDES)) <= _PASSED) & visited[:, None]

@@ -45,7 +45,7 @@ class Dialogs:
 
     @cached_property
     def expert(self) -> Expert:
-        return Expert.along(self.sketch.marks, self.sketch.route)
+        return Expert.along(self.sketch.marks, self.sketch.route, ids=self.sketch.ids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,8 @@ def attempts_of_robot(model: AnyModel, dialogs: Dialogs) -> Iterator[Attempt]:
     for name, text in dialogs.whole.items():
         route = interpreter.interpret(text, dialogs.start, always_move=True).route
         path = route.path if route else dialogs.start.point[None]
-        yield Attempt(dialogs, name, Expert.along(dialogs.sketch.marks, path).visits, path)
+        visits = Expert.along(dialogs.sketch.marks, path, ids=dialogs.sketch.ids).visits
+        yield Attempt(dialogs, name, visits, path)
 
 
 def score_map_task(attempts: Sequence[Attempt]) -> dict[str, float]:

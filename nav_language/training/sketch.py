@@ -107,7 +107,8 @@ def true_route(sketch: SketchMap) -> tuple[Order, Floats]:
 def _examples(recipe: Recipe) -> Iterator[_Example]:
     for dialogs in read_dialogs(recipe.folder, recipe.map_task_maps):
         sketch, landmarks = dialogs.sketch, dialogs.sketch.world.landmarks
-        page = Page(landmarks, sketch.marks, GridPlanner(sketch.grid, landmarks), dialogs.start)
+        planner = GridPlanner(sketch.grid, landmarks, mask=sketch.world.keepout_mask)
+        page = Page(landmarks, sketch.marks, planner, dialogs.start)
         names, truth = NameIndex(landmarks, indoors=False), true_route(sketch)
         for text in dialogs.whole.values():
             yield _Example(page, list(phrases_in(text, names)), *truth)

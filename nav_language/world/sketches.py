@@ -1,7 +1,7 @@
 """The sketch maps of the Map Task corpus."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from nav_language.files import blaming
 from nav_language.world.geometry import Floats
-from nav_language.world.grid import FREE, OccupancyGrid
+from nav_language.world.grid import FREE, OCCUPIED, OccupancyGrid
 from nav_language.world.landmark import Landmark
 from nav_language.world.world import World
 
@@ -55,7 +55,12 @@ class SketchMap:
             ]
             shape = np.ceil(_metres([source['height'], source['width']])[0] / _CELL).astype(int)
             self.grid = Sketch(np.full(shape, FREE, np.int8), _CELL, (0.0, 0.0), self.marks)
-        self.world = World(self.grid, (*landmarks, Landmark('finish', self.marks[-1:])))
+        drawing = replace(self.grid, cells=self.grid.cells.copy())
+        for landmark in landmarks:  # Or the planner would take a large bay for a curtain.
+            if not landmark.is_region:
+                drawing.cells[drawing.cover(landmark.points)] = OCCUPIED
+        finish = Landmark('finish', self.marks[-1:])
+        self.world = World(self.grid, (*landmarks, finish), keepout_mask=drawing)
 
 
 def is_sketch(path: Path) -> bool:
