@@ -10,25 +10,31 @@ import random
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1] / 'test'))
 
 import numpy as np
+from action_msgs.msg import GoalStatus, GoalStatusArray
 from drives.choosing import moves_in
 from system.rig.layout import Layout
+from system.rig.spinning import LATCHED
 from system.rig.stack import OUR_NODES, Stack
 from system.rig.waiting import wait_for
 
 from nav_language import Interpreter, load_world
+from nav_language.ros.cancelling import OURS
 
 CHATTER = ('Thank you.', '[BLANK_AUDIO]', 'where are you going', 'what a lovely day it is')
 COMMAND_WORDS = 15
+UNDER_WAY = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
 
 
 class Trial:
     def __init__(self, stack):
         self.stack, self.user, self._log = stack, stack.user, stack.folder / 'events'
+        self._goals = {}
         known = self.user.listeners()
         stack.processes.kill('navigator')
         program = [sys.executable, Path(__file__).with_name('drives') / 'timed_navigator.py']
@@ -55,11 +61,23 @@ class Trial:
         self.stack.robot.place(case['start'])
         time.sleep(1)  # Sooner after a drive, a turn would wait for the robot to come to rest.
 
+    def watch_goals(self):
+        for action in OURS:
+            keep = partial(self._goals.__setitem__, action)
+            topic = f'{action}/_action/status'
+            self.user.node.create_subscription(GoalStatusArray, topic, keep, LATCHED)
+
     def halts(self):
-        """Whether Nav2 ends all its commands to the wheels, and gets no new goal."""
+        """Whether Nav2 ends its goals and its commands to the wheels, and gets no new goal."""
         began = time.monotonic()
+
+        def halted():
+            goals = (goal for each in list(self._goals.values()) for goal in each.status_list)
+            under_way = any(goal.status in UNDER_WAY for goal in goals)
+            return not under_way and self.stack.robot.seconds_still > 0.15
+
         try:
-            wait_for(lambda: self.stack.robot.seconds_still > 0.15, 'a halt', 3)
+            wait_for(halted, 'a halt', 3)
         except TimeoutError:
             return False
         return not self.since(began, 'goal')
@@ -87,6 +105,7 @@ def time_reflexes(trial, cases):
 def flood(trial, cases, count):
     """Rounds of three directions or remarks and a stop, at random moments."""
     texts, missed, rounds = [*(case['utterances'][0] for case in cases), *CHATTER], 0, count // 4
+    trial.watch_goals()
     for number in range(rounds + 1):
         if number % max(rounds // 4, 1) == 0 or number == rounds:
             trial.place(cases[0])
@@ -101,6 +120,7 @@ def flood(trial, cases, count):
         trial.user.outcome(trial.user.request('turn left', preview=True), 10)  # Nothing hangs.
         missed += not trial.halts()
     trial.stack.processes.check()
+    print(f'{len(trial.since(0, "goal"))} goals were sent')
 
 
 def main():
