@@ -1,7 +1,10 @@
-"""Nodes on a computer whose clock or packages are not what they might expect."""
+"""Nodes on a computer that is busy, or has an unexpected clock, or lacks a package."""
 
 import os
+import time
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 pytest.importorskip('rclpy')
@@ -13,6 +16,7 @@ from rosgraph_msgs.msg import Clock
 
 from nav_language.ros.embedded_node import EmbeddedNavigatorNode
 from nav_language.ros.interpreter_node import InterpreterNode
+from nav_language.ros.localisation import TfLocator
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,21 @@ def test_a_clock_that_does_not_match_is_named(robot, simulated, named):
     robot.say('go to the fridge')
     assert named in robot.wait_for_state('failed')['cause']
     assert len(robot.watch(8)) == 1
+
+
+def test_a_node_that_has_fallen_behind_soon_has_the_latest_pose(robot):
+    broadcaster = pytest.importorskip('tf2_ros').TransformBroadcaster(robot.user)
+    locator = TfLocator(robot.user, SimpleNamespace(map_frame='map', base_frame='base_link'))
+    robot.wait(broadcaster.pub_tf.get_subscription_count)
+    for age in np.linspace(4, 0, 100):
+        transform = TransformStamped(child_frame_id='base_link')
+        transform.header.frame_id = 'map'
+        transform.header.stamp = Time(seconds=time.time() - age).to_msg()
+        transform.transform.translation.x = float(age)
+        broadcaster.sendTransform(transform)
+    for _ in range(25):
+        robot.executor.spin_once(timeout_sec=0.02)
+    assert locator.pose().x == 0
 
 
 def test_the_nodes_drive_without_torch(robot, tmp_path, monkeypatch):

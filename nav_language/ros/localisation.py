@@ -20,6 +20,7 @@ _POSE_TYPES = {
     'nav_msgs/msg/Odometry': Odometry,
 }
 _STALE_SECONDS = 3.0
+_TF_BACKLOG = 10  # With tf2's 100, a node that is short of time sees a pose that is seconds old.
 
 
 class Locator(Protocol):
@@ -41,7 +42,9 @@ class TfLocator:
         self._frames = (settings.map_frame, settings.base_frame)
         self._node, self._clock = node, node.get_clock()
         self._buffer = self._tf2.Buffer()
-        self._listener = self._tf2.TransformListener(self._buffer, node)
+        self._listener = self._tf2.TransformListener(
+            self._buffer, node, qos=QoSProfile(depth=_TF_BACKLOG)
+        )
 
     def pose(self) -> Pose:
         link = ' to '.join(self._frames)
