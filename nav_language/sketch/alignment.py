@@ -18,6 +18,7 @@ from nav_language.sketch.passes import ARCS, ENTRY, EXIT, GATE_POINTS, GATES, PO
 from nav_language.sketch.reading import Reading
 from nav_language.world.geometry import Floats, Indices
 
+_USUAL_PHRASES = 100
 _ARC_OF_PASS = np.eye((passes.LONGEST + 1) * GATES)[STEPS * GATES + EXIT]
 
 
@@ -42,9 +43,10 @@ class Alignment:
     ) -> None:
         page = reading.page
         left, reached = [page.start, *order], [*order, page.finish]
+        length = len(reading.cues) / _USUAL_PHRASES
         # A longer arc has more ways of sharing out phrases, which is no merit of its own.
         said = np.log1p(reading.about.sum(axis=0))[reached]
-        wordiness = stacked(said - 2, np.log(len(reading.cues) / 100))[:, None] * STEPS[:, None]
+        wordiness = stacked(said - 2, np.log(length))[:, None] * STEPS[:, None]
         self._passes = math.e ** (
             convert(page.pass_features[reached]) @ weights['passes']
             + convert(wordiness) @ weights['wordiness']
@@ -53,7 +55,8 @@ class Alignment:
         if factors is not None:
             self._passes = self._passes * convert(factors[..., reached, :])
         self._jumps = math.e ** (convert(page.jump_features[left, reached]) @ weights['jumps'])
-        meanings = iter(weights['cues'][reading.cues].sum(1).T)
+        # Long dialogs repeat themselves, while in terse directions every phrase counts.
+        meanings = iter(weights['cues'][reading.cues].sum(1).T / math.sqrt(length))
 
         def running_fit(checks: list[Floats]) -> Any:
             scores: Any = sum(convert(check) * next(meanings) for check in checks)

@@ -84,7 +84,7 @@ class SketchFollower:
         phrases = list(phrases_in(text, self._names))
         if not any(phrase.places for phrase in phrases):
             raise NoRouteError('I heard no landmark in that.')
-        self._planner.node_at(start.point)
+        self._planner.node_at(start.point)  # Off the floor, this fails before the long work.
         page = self._page_from(start)
         forecast = Forecast(Reading(phrases, page, self._model.vocabulary), self._model.weights)
         routes = [

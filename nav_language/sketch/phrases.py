@@ -58,7 +58,8 @@ class Phrase(NamedTuple):
     """A name or a direction word.
 
     Attributes:
-        role: "name"; a side of the "next" or the "last" place named, or of the "page"; or "move".
+        role: A "name"; a side of the "next" or the "last" place named, or of the "page"; the side
+            "between" two places; a "move"; or the "axis" of one.
         frame: Whether it says where to "go", what there "is", what is "level", or "no".
         direction: Eighths of a turn from east.
         facing: The places towards which it points instead.

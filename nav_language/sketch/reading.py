@@ -18,7 +18,7 @@ class Reading:
     Attributes:
         about: By phrase and place, whether it may be about that place.
         directions: By phrase, a unit vector, or zero for a name.
-        cues: By phrase, its cues' indices in the vocabulary, where 0 is any other.
+        cues: By phrase, its cues' rows in the model.
     """
 
     def __init__(

@@ -78,7 +78,7 @@ def fit_sketch(recipe: Recipe, progress: Progress) -> SketchModel:
     return SketchModel(vocabulary, learned, recipe.card)
 
 
-def true_route(sketch: SketchMap) -> tuple[Order, Floats]:
+def _true_route(sketch: SketchMap) -> tuple[Order, Floats]:
     """The landmarks whose outlines the route comes beside, and by place a 1 for its pass."""
     route = resample(sketch.route, _SPACING)
     along = np.arange(len(route))
@@ -109,7 +109,7 @@ def _examples(recipe: Recipe) -> Iterator[_Example]:
         sketch, landmarks = dialogs.sketch, dialogs.sketch.world.landmarks
         planner = GridPlanner(sketch.grid, landmarks, mask=sketch.world.keepout_mask)
         page = Page(landmarks, sketch.marks, planner, dialogs.start)
-        names, truth = NameIndex(landmarks, indoors=False), true_route(sketch)
+        names, truth = NameIndex(landmarks, indoors=False), _true_route(sketch)
         for text in dialogs.whole.values():
             yield _Example(page, list(phrases_in(text, names)), *truth)
 
