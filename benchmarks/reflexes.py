@@ -28,6 +28,7 @@ from nav_language.ros.cancelling import OURS
 
 CHATTER = ('Thank you.', '[BLANK_AUDIO]', 'where are you going', 'what a lovely day it is')
 COMMAND_WORDS = 15
+QUIET_SECONDS = 0.15
 UNDER_WAY = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
 
 
@@ -67,20 +68,24 @@ class Trial:
             topic = f'{action}/_action/status'
             self.user.node.create_subscription(GoalStatusArray, topic, keep, LATCHED)
 
-    def halts(self):
-        """Whether Nav2 ends its goals and its commands to the wheels, and gets no new goal."""
-        began = time.monotonic()
+    def halts(self, stopped_at):
+        """Whether Nav2 soon ends its goals and its commands to the wheels, and is left alone."""
 
         def halted():
+            quiet_from = time.monotonic() - QUIET_SECONDS
             goals = (goal for each in list(self._goals.values()) for goal in each.status_list)
-            under_way = any(goal.status in UNDER_WAY for goal in goals)
-            return not under_way and self.stack.robot.seconds_still > 0.15
+            return (
+                quiet_from > stopped_at
+                and self.stack.robot.seconds_still > QUIET_SECONDS
+                and not any(goal.status in UNDER_WAY for goal in goals)
+                and not self.since(quiet_from, 'goal')
+            )
 
         try:
             wait_for(halted, 'a halt', 3)
         except TimeoutError:
             return False
-        return not self.since(began, 'goal')
+        return True
 
 
 def time_reflexes(trial, cases):
@@ -105,6 +110,7 @@ def time_reflexes(trial, cases):
 def flood(trial, cases, count):
     """Rounds of three directions or remarks and a stop, at random moments."""
     texts, missed, rounds = [*(case['utterances'][0] for case in cases), *CHATTER], 0, count // 4
+    late = []
     trial.watch_goals()
     for number in range(rounds + 1):
         if number % max(rounds // 4, 1) == 0 or number == rounds:
@@ -117,10 +123,13 @@ def flood(trial, cases, count):
         for text in (*random.choices(texts, k=3), 'stop'):
             time.sleep(random.uniform(0, 0.15))
             trial.user.say(text)
+        stopped_at = time.monotonic()
         trial.user.outcome(trial.user.request('turn left', preview=True), 10)  # Nothing hangs.
-        missed += not trial.halts()
+        missed += not trial.halts(stopped_at)
+        late += [1e3 * (when - stopped_at) for when in trial.since(stopped_at, 'goal')]
     trial.stack.processes.check()
     print(f'{len(trial.since(0, "goal"))} goals were sent')
+    print(f'{len(late)} of them crossed a stop, by at most {max(late, default=0):.0f} ms')
 
 
 def main():
