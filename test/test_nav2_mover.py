@@ -1,5 +1,6 @@
 """The handling of Nav2's goals, against stand-in action clients."""
 
+import uuid
 from concurrent.futures import Future
 from types import SimpleNamespace
 
@@ -21,6 +22,7 @@ class Sent:
     def __init__(self, request):
         self.request, self.answer, self.result = request, Future(), Future()
         self.accepted, self.cancelled = True, False
+        self.goal_id = SimpleNamespace(uuid=uuid.uuid4().bytes)
 
     def accept(self):
         self.answer.set_result(self)
@@ -69,7 +71,7 @@ class Canceller:
 def mover(client, monkeypatch):
     monkeypatch.setattr(nav2_mover, 'Canceller', Canceller)
     for part in ('Nav2View', 'Footprint'):
-        monkeypatch.setattr(nav2_mover, part, lambda *_: SimpleNamespace(is_navigating=False))
+        monkeypatch.setattr(nav2_mover, part, lambda *_: SimpleNamespace(goals_under_way=set()))
     action = SimpleNamespace(Goal=lambda **fields: SimpleNamespace(poses=[], **fields))
     actions = SimpleNamespace(NavigateThroughPoses=action, BackUp=action, DriveOnHeading=action)
     clients = nav2_mover.Clients(actions, client, client, client, client)
@@ -151,8 +153,18 @@ def test_a_dropped_goal_may_be_retried_unless_another_program_took_over(mover, c
     client.sent[0].accept()
     client.sent[0].end(GoalStatus.STATUS_ABORTED)
     assert mover.may_retry
-    mover._view.is_navigating = True
+    mover._view.goals_under_way = {uuid.uuid4().bytes}
     assert (mover.failure, mover.may_retry) == ('another program has given Nav2 a goal', False)
+
+
+def test_our_own_goals_on_a_list_that_lags_are_no_other_programs(mover, client):
+    for _ in range(2):
+        mover.travel(GOAL)
+        client.sent[-1].accept()
+    for sent in client.sent:
+        sent.end(GoalStatus.STATUS_ABORTED)
+    mover._view.goals_under_way = {sent.goal_id.uuid for sent in client.sent}
+    assert (mover.failure, mover.may_retry) == ('Nav2 gave up', True)
 
 
 def test_backing_up_is_given_time_for_its_distance(mover, client):

@@ -5,6 +5,7 @@ Its blocking methods would freeze the node, and they share one goal handle; so w
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -27,6 +28,7 @@ from nav_language.world.geometry import Floats
 _ANSWER_SECONDS = 5.0
 _SILENT_SECONDS = 2.5
 _SLOWEST_SPIN = 0.2
+_REMEMBERED_GOALS = 100
 _NOT_RUNNING, _GAVE_UP = 'Nav2 is not running', 'Nav2 gave up'
 _CAUSES = {
     code: cause
@@ -79,6 +81,7 @@ class Nav2Mover:
         self._canceller = Canceller(node, (*EVERY_DRIVE, CONTROLLER))
         self._clock = node.get_clock()
         self._open: list[_Goal] = []
+        self._ours: deque[bytes] = deque(maxlen=_REMEMBERED_GOALS)
         self._wanted: _Goal | None = None
         self._feedback_at: tuple[float, Time] | None = None
 
@@ -96,7 +99,8 @@ class Nav2Mover:
 
     @property
     def failure(self) -> str | None:
-        taken_over = self._failure == _GAVE_UP and self._view.is_navigating
+        # A goal's result can come while Nav2's list still shows it as under way.
+        taken_over = self._failure == _GAVE_UP and self._view.goals_under_way - set(self._ours)
         return 'another program has given Nav2 a goal' if taken_over else self._failure
 
     @property
@@ -182,6 +186,7 @@ class Nav2Mover:
             self.on_news()
             return
         goal.handle = handle
+        self._ours.append(bytes(handle.goal_id.uuid))
         handle.get_result_async().add_done_callback(lambda f: self._on_result(goal, f.result()))
         if goal.cancelled:
             handle.cancel_goal_async()

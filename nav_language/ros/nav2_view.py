@@ -35,12 +35,12 @@ class Nav2View:
         node.create_subscription(update, f'{_COSTMAP}_updates', self._on_update, QUEUE)
 
     @property
-    def is_navigating(self) -> bool:
-        """Whether any program's goal is under way. The list holds a quarter of an hour's goals."""
+    def goals_under_way(self) -> set[bytes]:
+        """Their ids, whoever sent them. Nav2's list holds a quarter of an hour's goals."""
         listed = (
             deserialize_message(self._goals, GoalStatusArray).status_list if self._goals else []
         )
-        return any(each.status in _UNDER_WAY for each in listed)
+        return {bytes(each.goal_info.goal_id.uuid) for each in listed if each.status in _UNDER_WAY}
 
     def _on_goals(self, serialised: bytes) -> None:
         self._goals = serialised
