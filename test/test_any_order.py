@@ -88,7 +88,7 @@ class System:
             (
                 nav2_mover,
                 'Nav2View',
-                lambda *_: SimpleNamespace(plan=None, costmap=None, is_navigating=False),
+                lambda *_: SimpleNamespace(plan=None, costmap=None, goals_under_way=set()),
             ),
         ):
             patch.setattr(module, name, stand_in)
