@@ -236,3 +236,9 @@ def test_the_command_goes_from_a_bare_map_to_a_route(tmp_path, capsys):
     assert 'Forgot chair: object at 9.' in run('places forget chair --near 9,7')
     assert 'there are: pantry, chair' in run('places forget piano', 1)
     assert len(run('places list').splitlines()) == 3
+
+
+def test_a_missing_library_is_named_with_its_remedy(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, 'filelock', None)
+    with pytest.raises(FileError, match=r'filelock .*rosdep install'):
+        PlaceFile(tmp_path / 'landmarks.yaml').editing().__enter__()

@@ -112,6 +112,13 @@ def test_a_spot_names_its_room_and_a_second_name_only_a_part_of_it(pupil):
     assert pupil.hear('go to the pantry', demo.START).route.end.x > 7.6
 
 
+def test_a_room_with_a_wide_opening_does_not_reach_out_to_the_sofa():
+    walls = [(6.8, 6, 6.9, 9), (6.8, 0, 6.9, 2.7), (1, 4, 5.4, 4.1)]
+    sofa = [(8.5, 2.4, 9.4, 4.7), (8.5, 2.4, 11.2, 3.3)]
+    corners = room_around(hall(18, 9, walls + sofa), (), np.array([4.0, 6.0]))
+    assert corners[:, 0].max() < 7.2
+
+
 def test_no_room_is_made_of_a_hall_without_end():
     assert room_around(hall(30, 20), (), np.array([5.0, 5.0])) is None
 

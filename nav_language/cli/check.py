@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with logged_findings() as findings:
+        PlaceFile(arguments.landmarks, arguments.map).check_libraries()
         survey = _survey(arguments)
         world = load_world(arguments.map, arguments.landmarks) if arguments.map else None
         if survey:

@@ -110,7 +110,12 @@ def _added(arguments: argparse.Namespace, site: Site | None) -> list[Landmark]:
     given = landmark_from({**entry, 'aliases': arguments.alias})
     if site is None:
         return [given]
-    return [replace(site.at(given.name, kind, points), aliases=given.aliases, front=given.front)]
+    found = site.at(given.name, kind, points)
+    if kind == 'room' and len(found.points) == 1:
+        _log.warning(
+            'no enclosed room is there, so only the spot is kept; corners would outline it'
+        )
+    return [replace(found, aliases=given.aliases, front=given.front)]
 
 
 def _imported(arguments: argparse.Namespace, site: Site | None) -> list[Landmark]:
@@ -120,7 +125,9 @@ def _imported(arguments: argparse.Namespace, site: Site | None) -> list[Landmark
     if site is None:
         return places
     if astray := [each for each in places if not site.grid.cover(each.points)[0].size]:
-        _log.warning('off the map: %s; --origin gives the shift between frames', _names(astray))
+        _log.warning(
+            'off the map, but kept: %s; --origin gives the shift between frames', _names(astray)
+        )
     return [site.marked(each) for each in places]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nav_language import demo
-from nav_language.errors import FileError
+from nav_language.errors import FileError, NavLanguageError, require
 from nav_language.files import MAX_YAML_BYTES, blaming, replacing
 from nav_language.world import Landmark, read_landmarks
 
@@ -53,6 +53,12 @@ class PlaceFile:
         elif self._must_exist or self.stamp():
             self.landmarks = _read(self._source)[1]
 
+    def check_libraries(self) -> None:
+        """Raises `FileError` if a colcon build has left out what saving needs."""
+        for name in ('filelock', 'ruamel.yaml', 'shapely'):
+            with blaming(self.path, NavLanguageError):
+                require(name, 'no place can be saved until you run rosdep install')
+
     @contextmanager
     def editing(self) -> Iterator['Draft']:
         """Change the file as it now is, under a lock. It is written whole or not at all.
@@ -60,6 +66,7 @@ class PlaceFile:
         Raises:
             FileError: It is broken, cannot be written, or the change is not valid.
         """
+        self.check_libraries()
         from filelock import FileLock
         from ruamel.yaml import YAMLError
 

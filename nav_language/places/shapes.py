@@ -9,9 +9,11 @@ from scipy import ndimage
 from nav_language.route.layout import Layout
 from nav_language.world import Landmark, OccupancyGrid, Pose
 from nav_language.world.geometry import Flags, Floats, Indices, ahead_and_left, unit
+from nav_language.world.grid import FREE
 
 _ROOM_REACH, _DOOR_REACH = 20.0, 1.5
 _FURNITURE = 2.5  # Metres across; larger obstacles are part of the building.
+_BULKY_FURNITURE, _THICKEST_WALL = 4.0, 0.6  # Such as a corner sofa.
 _OPENINGS = (0.5, 1.0, 1.6, 2.2, 3.0)  # The widths of gap to try shutting.
 _SMALLEST_ROOM, _LARGEST_ROOM = 2.0, 100.0  # Square metres.
 _IN_SIGHT, _NEIGHBOURS_SHARE = 0.85, 0.03
@@ -25,7 +27,8 @@ def room_around(grid: OccupancyGrid, landmarks: Sequence[Landmark], point: Float
     """
     near = _cropped(grid, point, _ROOM_REACH)
     floor = _without_furniture(near)
-    for door in Layout(near, landmarks, ()).doors:
+    cleared = OccupancyGrid(np.where(floor, FREE, near.cells), near.resolution, near.origin)
+    for door in Layout(cleared, landmarks, ()).doors:
         floor[near.cover(door.points)] = False
     clearance = ndimage.distance_transform_edt(np.pad(floor, 1))[1:-1, 1:-1] * near.resolution
     for width in _OPENINGS:
@@ -78,7 +81,10 @@ def _cropped(grid: OccupancyGrid, point: Floats, reach: float) -> OccupancyGrid:
 def _without_furniture(grid: OccupancyGrid) -> Flags:
     pieces, _ = ndimage.label(~grid.free(), np.ones((3, 3)))
     sizes = [max(part.stop - part.start for part in box) for box in ndimage.find_objects(pieces)]
-    return (np.array([0, *sizes]) * grid.resolution <= _FURNITURE)[pieces]
+    depths = ndimage.maximum(ndimage.distance_transform_edt(pieces), pieces, range(len(sizes) + 1))
+    bulky = 2 * np.array(depths) * grid.resolution > _THICKEST_WALL
+    largest = np.where(bulky, _BULKY_FURNITURE, _FURNITURE)
+    return (np.array([0, *sizes]) * grid.resolution <= largest)[pieces]
 
 
 def _spread(labels: Indices, floor: Flags, steps: int) -> Indices:

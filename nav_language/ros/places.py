@@ -56,6 +56,10 @@ class Places:
             f'Places are kept in {self._file.path}, which has {len(self._file.landmarks)}. '
             'To name one, say "this is the kitchen" there, or after a click in RViz.'
         )
+        try:
+            self._file.check_libraries()
+        except FileError as error:
+            self._log.error(str(error))
 
     def watch(self) -> None:
         with self._lock:

@@ -34,7 +34,7 @@ def load_world(
         beside = path.with_name('landmarks.yaml')
         if landmarks_file is None and not beside.exists():
             return World(grid)
-        return World(grid, read_landmarks(landmarks_file or beside))
+        return World(grid, read_landmarks(landmarks_file or beside, grid))
     # Overpass names its downloads "map" and "interpreter".
     if '.osm' not in name and path.suffix.lower() not in ('', '.xml', '.pbf', '.json'):
         raise FileError(path, 'expected a map.yaml, .osm, .osm.gz, .osm.pbf or RUN .json file')
