@@ -9,7 +9,7 @@ from nav_language.papers.systems import load_model
 from nav_language.route import Action, Route, Waypoint, actions_of
 from nav_language.world import Landmark, Pose, World, load_world
 
-__version__ = '0.3.0'
+__version__ = '0.4.0'
 __all__ = [
     'Action',
     'Answer',

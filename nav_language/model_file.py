@@ -14,7 +14,7 @@ from numpy.lib.format import read_array
 
 from nav_language.files import blaming, json_value, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_AXIS = 100_000
 DAMAGED = 'its weights are damaged'
@@ -53,10 +53,10 @@ def opened_model(path: Path) -> Iterator[ModelFile]:
     with blaming(path, *_MALFORMED):
         arrays = _unpacked(path)
         card = json_value(arrays.pop('card').tobytes().decode())
-        if card['format_version'] != FORMAT_VERSION:
+        if card['format_version'] not in range(1, FORMAT_VERSION + 1):
             raise ValueError(
                 f'its format version is {card["format_version"]}, and this release reads '
-                f'{FORMAT_VERSION}; upgrade nav_language'
+                f'up to {FORMAT_VERSION}; upgrade nav_language'
             )
         vocabulary = json_value(arrays.pop('vocabulary').tobytes().decode())
         if len(vocabulary) > MAX_AXIS or not all(map(_is_sound, arrays.values())):

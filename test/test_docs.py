@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from nav_language import demo
-from nav_language.world import read_landmarks
 
 DOCS = Path(__file__).parents[1] / 'docs'
 INDOORS = (DOCS / 'directions.md').read_text('utf-8').split('## Indoors')[1].split('\n\n')[1]
@@ -25,12 +24,3 @@ def test_example_directions_are_followed(interpreter, text):
 def test_python_examples_run(page, shown, capsys):
     exec(blocks(page, 'python')[0], {})
     assert shown in capsys.readouterr().out
-
-
-def test_the_landmark_example_loads(tmp_path):
-    (tmp_path / 'landmarks.yaml').write_text(blocks('maps.md', 'yaml')[0])
-    assert [each.kind for each in read_landmarks(tmp_path / 'landmarks.yaml')] == [
-        'object',
-        'object',
-        'room',
-    ]

@@ -4,9 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nav_language import Pose
+from nav_language.interpreter.checks import EAST
 from nav_language.interpreter.decoding import decode
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import MOVES
+from nav_language.interpreter.pointers import pointers
 from nav_language.interpreter.scene import LATTICE_SCORES, Scene
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import tokenize
@@ -86,3 +88,11 @@ def test_any_scores_decode_to_a_drivable_route(scene, seed):
     for here, following in zip(decoded.poses, decoded.poses[1:], strict=False):
         assert graph.ahead[here] == following or graph.place[here] == graph.place[following]
     assert 0 < decoded.probability <= 1
+
+
+def test_a_word_points_to_the_count_before_it_and_to_its_own_bearing():
+    added = pointers(tokenize('go two more blocks north west'))
+    behind, _, _ = added[3]
+    assert {MOVES[index][-1] for index in np.flatnonzero(behind)} == {'2'}
+    assert not added[4, 2].any()
+    assert added[5, 2, len(MOVES) + EAST :][:2] == pytest.approx([-(0.5**0.5), 0.5**0.5])

@@ -8,12 +8,14 @@ import pytest
 from nav_language import FileError, load_model
 from nav_language.indoor.model import SHIPPED_INDOOR_MODEL
 from nav_language.interpreter.model import SHIPPED_MODEL
+from nav_language.interpreter.tags import TAGS
+from nav_language.language.tokens import tokenize
 
 
 def test_the_shipped_model_is_small_and_says_how_it_was_made():
     card = load_model().card
     assert SHIPPED_MODEL.stat().st_size < 30e6
-    assert card['format_version'] == 1
+    assert card['format_version'] == 2
     assert f'--seed {card["seed"]}' in card['command']
     assert set(card['corpora']) == {'run', 'map2seq', 'generated'}
     assert all(corpus['credit'] and corpus['licence'] for corpus in card['corpora'].values())
@@ -26,6 +28,23 @@ def test_a_saved_model_loads_unchanged(tmp_path):
     assert (copy.card, copy.reader.vocabulary.words) == (model.card, model.reader.vocabulary.words)
     for name, array in model.reader.weights.items():
         assert np.array_equal(copy.reader.weights[name], array)
+
+
+def test_a_model_of_format_1_scores_as_it_did(tmp_path):
+    """It had 27 moves, 24 checks of the layout and 43 of landmarks, and then its tags."""
+    with np.load(SHIPPED_MODEL) as stored:
+        arrays = {name: stored[name] for name in stored if name != 'silent'}
+    bias = np.arange(1, 95 + len(TAGS), dtype=np.float16)
+    arrays |= {'output_bias': bias, 'output': np.zeros((len(arrays['output']), len(bias)))}
+    arrays['card'] = np.frombuffer(json.dumps({'format_version': 1}).encode(), np.uint8)
+    np.savez(tmp_path / 'old.npz', **arrays)
+    tokens = tokenize('go two blocks to the north')
+    scores = load_model(tmp_path / 'old.npz').reader.read(tokens, indoors=False)
+    assert scores.acting == tokens
+    assert (scores.tags == bias[94:]).all()
+    assert (scores.lattice[:, :51] == bias[:51]).all()
+    assert not scores.lattice[:, 51:-43].any()
+    assert (scores.lattice[:, -43:] == bias[51:94]).all()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ def test_a_question_quotes_the_step_in_doubt(town):
     text = 'Go to the second light and turn left. Then walk on for a while and stop halfway.'
     answer = Interpreter(town, min_confidence=1).interpret(text, Pose(50, 100, 0))
     assert answer.reply.startswith('I am not sure about "')
-    assert answer.reply.split('"')[1] in 'walk on for a while and stop halfway'
+    assert answer.reply.split('"')[1] in 'then walk on for a while and stop halfway'
 
 
 def test_the_confidence_is_about_the_share_that_is_right(shared):

@@ -1,5 +1,8 @@
+import math
 import random
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -13,7 +16,8 @@ from nav_language import FileError, Pose
 from nav_language.interpreter.decoding import decode
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import MOVES
-from nav_language.interpreter.reader import Vocabulary, framed
+from nav_language.interpreter.pointers import pointers
+from nav_language.interpreter.reader import TAG_SCORES, Vocabulary, framed, lattice_scores
 from nav_language.interpreter.scene import LATTICE_SCORES, Scene
 from nav_language.interpreter.tags import TAGS
 from nav_language.language.tokens import tokenize
@@ -26,8 +30,9 @@ from nav_language.training.network import Network
 from nav_language.training.recipe import Recipe
 from nav_language.training.slots import SlotFiller
 from nav_language.training.templates import PHRASES, lines_of
+from nav_language.training.town_walks import TownGenerator
 
-GENERATOR = Generator()
+GENERATOR, TOWNS = Generator(), TownGenerator(random.Random(0))
 
 
 @pytest.fixture(scope='module')
@@ -44,9 +49,20 @@ def test_numpy_reads_as_torch_does_whatever_the_padding():
     expected = network([vocabulary.encode(tokens, indoors=True) for tokens in utterances])
     for tokens, row in zip(utterances, expected.detach().numpy(), strict=True):
         scores = network.export().read(tokens, indoors=True)
-        assert np.hstack([scores.lattice, scores.tags]) == pytest.approx(
-            row[: len(tokens)], abs=1e-4
-        )
+        row = row[: len(tokens)]
+        assert scores.tags == pytest.approx(row[:, TAG_SCORES], abs=1e-4)
+        assert scores.lattice == pytest.approx(lattice_scores(row, pointers(tokens)), abs=1e-4)
+
+
+@settings(max_examples=150)
+@given(st.integers())
+def test_a_generated_walk_is_drivable_and_faces_as_it_says(seed):
+    example = TOWNS.sample(random.Random(seed))
+    graph, route = example.streets.graph, example.route
+    assert all(graph.ahead[a] == b or graph.place[a] == graph.place[b] for a, b in pairwise(route))
+    if facing := re.search(r'facing (north|south|east|west)$', example.text):
+        yaw = ('east', 'north', 'west', 'south').index(facing[1]) * math.pi / 2
+        assert math.cos(graph.yaws[route[-1]] - yaw) > 0.8
 
 
 def test_every_phrase_fills_to_known_tags():

@@ -10,22 +10,18 @@ from nav_language.checking.floor import FloorReport
 from nav_language.indoor.relations import centres
 from nav_language.output.picture import draw_floor, draw_start, save_figure
 from nav_language.world import OccupancyGrid, Pose, World
-from nav_language.world.grid import UNKNOWN
 
 _DOOR, _JUNCTION, _FAULT, _CUT_OFF = '#1565c0', '#7b1fa2', '#d32f2f', '#ffcdd2'
-_MARGIN = 1.0
 _INCHES_A_METRE, _INCHES = 0.3, (10, 30)  # A large building needs room for its names.
 
 
 def draw_report(path: Path, grid: OccupancyGrid, report: FloorReport, start: Pose | None) -> None:
     """Raises `FileError` if the file cannot be written, or its ending names no picture format."""
-    known = grid.cells != UNKNOWN
-    rows, columns = (np.flatnonzero(known.any(axis) | ~known.any())[[0, -1]] for axis in (1, 0))
-    low, high = grid.centres(rows, columns) + np.array([[-_MARGIN], [_MARGIN]])
-    size = np.clip(_INCHES_A_METRE * (high - low).max(), *_INCHES)
-    figure = Figure(figsize=(size, size), dpi=110)
+    figure = Figure(dpi=110)
     axes = figure.add_subplot()
     draw_floor(axes, World(grid, report.places), grid)
+    size = np.clip(_INCHES_A_METRE * max(axes.viewLim.size), *_INCHES)
+    figure.set_size_inches(size, size)
     x, y = report.cut_off.T
     axes.plot(x, y, 's', color=_CUT_OFF, ms=3, zorder=0.5, rasterized=True, label='out of reach')
     doors = [door.points for door in report.doors]
@@ -36,5 +32,5 @@ def draw_report(path: Path, grid: OccupancyGrid, report: FloorReport, start: Pos
     if start:
         draw_start(axes, start)
     axes.legend(loc='lower center', bbox_to_anchor=(0.5, 1), ncol=4, frameon=False)
-    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel='x (m)', ylabel='y (m)')
+    axes.set(xlabel='x (m)', ylabel='y (m)')
     save_figure(figure, path)

@@ -4,22 +4,14 @@ import argparse
 import json
 from pathlib import Path
 
-from nav_language.cli.options import add_interpreter_options, interpreter_from
+from nav_language.cli.options import add_directions_options, interpreter_from
 from nav_language.dialogue import follow
 from nav_language.output.records import answer_record, route_record
 from nav_language.output.text import answer_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        'text', nargs='+', help='the directions, in quotes; several follow in order'
-    )
-    parser.add_argument(
-        '--start',
-        required=True,
-        help='X,Y,YAW in metres and radians, or LAT,LON,BEARING; the heading may be left out',
-    )
-    add_interpreter_options(parser)
+    add_directions_options(parser)
     parser.add_argument('--json', action='store_true', help='print JSON instead of text')
     parser.add_argument('--picture', type=Path, help='also draw the route: a .png, .svg or .pdf')
 

@@ -25,7 +25,10 @@ def model_from(arguments: argparse.Namespace) -> AnyModel | None:
 def add_interpreter_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        '--map', type=Path, required=True, help='a ROS map.yaml, an OpenStreetMap file or a RUN map'
+        '--map',
+        type=Path,
+        required=True,
+        help='a ROS map.yaml, an OpenStreetMap file, or a RUN or Map Task map',
     )
     add('--landmarks', type=Path, help='default: the landmarks.yaml beside a ROS map')
     add_model_options(parser)
@@ -37,6 +40,17 @@ def add_interpreter_options(parser: argparse.ArgumentParser) -> None:
         help='ask below this; default: %(default)s',
     )
     add('--always-move', action='store_true', help='take the best guess instead of asking')
+
+
+def add_directions_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add('text', nargs='+', help='the directions, in quotes; several follow in order')
+    add(
+        '--start',
+        required=True,
+        help='X,Y,YAW in metres and radians, or LAT,LON,BEARING; the heading may be left out',
+    )
+    add_interpreter_options(parser)
 
 
 def interpreter_from(arguments: argparse.Namespace) -> Interpreter:

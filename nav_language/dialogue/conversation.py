@@ -16,6 +16,7 @@ from nav_language.language.keywords import (
     calls_a_halt,
     is_cancel,
     is_yes,
+    only_acknowledges,
     says_go_on,
 )
 from nav_language.language.words import MAX_CHARACTERS, spoken_words
@@ -134,6 +135,8 @@ class Conversation:
         words = spoken_words(text[:MAX_CHARACTERS])
         if self._question and is_yes(words):
             return self._signalled('yes', pose)
+        if not self._question and only_acknowledges(words):
+            return _STAY
         if self._drive and says_go_on(words):
             return self._signalled('resume', pose)
         if asks_where_to(words):

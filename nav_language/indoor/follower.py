@@ -81,7 +81,7 @@ class FloorFollower:
             return TOO_LONG
         acts = [step.act for step in reading.steps]
         said = [step for step in reading.steps if step.act not in SIGNALS]
-        if _ends_in_a_stop(acts):
+        if ends_in_a_stop(acts):
             return STOPPED
         if (reading.unfinished and not always_move) or set(acts) == {'more'}:
             waiting = replace(earlier or Directions(pose), fragment=text)
@@ -93,7 +93,7 @@ class FloorFollower:
         if plan and _only_urges_on(said):
             return Answer('stay', signal='resume')
         if all(step.act in DESCRIPTIONS for step in said) or self._is_noise(said, words, plan):
-            return _without_directions(reading, words, earlier)
+            return without_directions(reading, words, earlier)
         if reservation := reservation_in(text):
             reading = replace(reading, confidence=0, doubted=reservation)
         if plan and (swap := swapped(plan.steps, said, words)):
@@ -158,7 +158,7 @@ def _only_urges_on(said: list[Step]) -> bool:
     return {'straight', 'forward', 'forwards', 'ahead'}.isdisjoint(said[0].said.split())
 
 
-def _without_directions(reading: Reading, words: list[str], earlier: Directions | None) -> Answer:
+def without_directions(reading: Reading, words: list[str], earlier: Directions | None) -> Answer:
     """Chatter, or a word about the drive or the question."""
     acts = {step.act for step in reading.steps}
     if earlier and earlier.content and not acts and not _CHANGES.isdisjoint(words):
@@ -174,7 +174,7 @@ def _without_directions(reading: Reading, words: list[str], earlier: Directions 
     return Answer('stay', signal=signals[0] if signals else '', directions=directions)
 
 
-def _ends_in_a_stop(acts: list[str]) -> bool:
+def ends_in_a_stop(acts: list[str]) -> bool:
     return next((act for act in acts[::-1] if act in (*MOTIONS, 'fix', 'stop')), '') == 'stop'
 
 

@@ -43,7 +43,7 @@ _RESERVATION = re.compile(
     r'\b(?:(?:when|until|till|once|if|after) (?:i|we) (?:say|tell|ask|call|give)'
     r'|(?:in|after) (?:[\w-]+ ){1,3}(?:second|minute|hour)s|in (?:an|one|half an) hour'
     r'|tomorrow|tonight|[\w:]+ o.?clock|\d+ ?[ap]m|what (?:would happen |happens )?if'
-    r'|(?:just|only) (?:kidding|joking)'
+    r'|(?:just|only) (?:kidding|joking)|remind (?:me|us) to'
     r'|(?:minus|negative) \w+|(?:zero|0) (?:times|laps)|0th|zeroth)\b'
     r'|^if (?!you|it|that|possible)\w+ \w+ \w+|(?<!\S)-\d[\d.]*'
 )

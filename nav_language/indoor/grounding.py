@@ -121,16 +121,23 @@ class Grounding:
             building.places, builder, self._moves, doubts, home=self._home, lenient=lenient
         )
         opening, searched, closing = self._parted()
-        for task in opening:
-            exact.add(task)
+
+        def add_exactly(tasks: Sequence[Task]) -> None:
+            for task in tasks:
+                exact.add(task)
+                builder.tie(task.step.said, task.choice.landmarks)
+
+        add_exactly(opening)
         if searched:
             if math.isnan(self._start.yaw) and _needs_a_heading(self._moves[0]):
                 doubts['I do not know which way I face.'] = self._moves[0].index
             SearchedSteps(building, builder, exact, doubts, lenient=lenient).add(
                 searched, ends_route=not closing
             )
-        for task in closing:
-            exact.add(task)
+        add_exactly(closing)
+        for task in self._tasks:
+            if task.act == 'avoid':
+                builder.tie(task.step.said, task.choice.landmarks)
         return builder.finish(1.0), doubts
 
     def _parted(self) -> tuple[list[Task], list[Task], list[Task]]:

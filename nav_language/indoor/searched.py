@@ -60,6 +60,7 @@ class SearchedSteps:
             self._check_fit(task, stretch, cost)
             with task.blamed():
                 self._add(task, stretch, is_last=task.index == last.index)
+            self._builder.tie(task.step.said, () if task.choice.feature else task.choice.landmarks)
         if placement.margin < _CLOSE_CALL:
             self._doubts['Those directions fit more than one way.'] = last.index
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from nav_language.world import Landmark, StreetGraph
-from nav_language.world.geometry import Flags, Floats, Indices, ahead_and_left
+from nav_language.world.geometry import Flags, Floats, Indices, ahead_and_left, wrap
+from nav_language.world.streets import Mark
 
 _JUNCTION_GAPS = np.array([0, 13, 24, 45, 90])
 _BLOCK_SHARES = np.linspace(0, 1, 6)
@@ -18,7 +19,12 @@ _CROSSING_GAPS = np.array([0, 18, 48, 110, 2000])
 _ACROSS = 42.0
 _PLACE_CHECKS = len(_RINGS) + len(_BEYOND_CLOSEST) + 2 * (len(_ALONG) - 1) + len(_CENTRE_ALONG) + 4
 _STREET_CHECKS = 3 + 2 * (len(_CROSSING_GAPS) - 1)
-LAYOUT_CHECKS = 11 + 2 * (len(_JUNCTION_GAPS) - 1) + len(_BLOCK_SHARES) - 1
+_BLOCK_LENGTHS = np.array([0, 26, 60, 110, 5000])
+_LIGHT_GAPS = np.array([0, 13, 26, 55])
+_AT_THE_START, _BEND = 8.0, 0.35
+EAST = 7
+LAYOUT_CHECKS = 18 + 2 * (len(_JUNCTION_GAPS) - 1) + len(_BLOCK_SHARES) - 1
+LAYOUT_CHECKS += 2 * (len(_BLOCK_LENGTHS) - 1) + 2 * (len(_LIGHT_GAPS) - 1) + 3
 LANDMARK_CHECKS = _PLACE_CHECKS + _STREET_CHECKS
 
 
@@ -32,14 +38,14 @@ class Checker:
         self._forward = graph.forward[window]
         self._tree = cKDTree(self._points, balanced_tree=False)
 
-    def layout(self) -> Floats:
+    def layout(self, costs: Floats) -> Floats:
+        """`costs` are the metres from the start to each pose."""
         graph, window = self._graph, self._window
         junction, light = graph.junction[window], graph.light[window]
         left, right = graph.turnings[:, window]
-        _, gaps = graph.next_marked['junction']
-        ahead, behind = np.where(junction, 0, [gaps[window], gaps[graph.reverse[window]]])
-        in_block = np.isfinite(ahead + behind) & ~junction
-        share = np.divide(behind, ahead + behind, out=np.zeros(len(window)), where=in_block)
+        blocks = self._gaps('junction')
+        ahead, behind = np.where(junction, 0, blocks)
+        to_light, from_light = np.where(light, 0, self._gaps('light'))
         east, north = self._forward.T
         return np.vstack(
             [
@@ -47,9 +53,38 @@ class Checker:
                 *(left, right, left & right, east, north, east * north, east**2 - north**2),
                 _bins(ahead, _JUNCTION_GAPS),
                 _bins(behind, _JUNCTION_GAPS),
-                _bins(share, _BLOCK_SHARES),
+                _bins(_share(ahead, behind), _BLOCK_SHARES),
+                *(_bins(each, _BLOCK_LENGTHS) for each in blocks),
+                *(_bins(each, _LIGHT_GAPS) for each in (to_light, from_light)),
+                _bins(_share(to_light, from_light), np.linspace(0, 1, 4)),
+                *self._shapes(costs),
             ]
         )
+
+    def _gaps(self, mark: Mark) -> Floats:
+        """Metres to the next mark ahead (first row), and to the last behind."""
+        _, gaps = self._graph.next_marked[mark]
+        return gaps[np.stack([self._window, self._graph.reverse[self._window]])]
+
+    def _shapes(self, costs: Floats) -> list[Flags]:
+        """Seven ways in which the street, and the junction that it leads to, can be shaped."""
+        graph, window = self._graph, self._window
+        following = graph.next_marked['junction'][0][window]
+        ahead = np.where(graph.ahead[window] < 0, window, graph.ahead[window])
+        bend = wrap(graph.yaws[ahead] - graph.yaws[window])
+        turns = graph.turns_from(window)
+        skewed = np.abs(np.sin(2 * graph.turn_angle[turns])) > 0.6
+        place = np.unique(graph.place[window], return_inverse=True)[1]
+        shortest = np.full(place.max() + 1, np.inf)
+        np.minimum.at(shortest, place, costs)
+        back = np.minimum(np.searchsorted(window, ahead), len(window) - 1)
+        return [
+            (window[back] == ahead) & (shortest[place[back]] < shortest[place] - 1),
+            *(bend > _BEND, bend < -_BEND, np.isin(window, graph.turn_from[turns[skewed]])),
+            (following >= 0) & graph.light[following],
+            (following >= 0) & (graph.ahead[following] < 0),
+            costs < _AT_THE_START,
+        ]
 
     def landmarks(self, indices: Sequence[int], landmarks: Sequence[Landmark]) -> Flags:
         """Checks that hold where they hold for any one of the landmarks."""
@@ -105,6 +140,12 @@ class Checker:
                 _bins(ahead[graph.reverse[window]], _CROSSING_GAPS),
             ]
         )
+
+
+def _share(ahead: Floats, behind: Floats) -> Floats:
+    """How far a pose is along a stretch; 0 at its ends, and where it has none."""
+    inside = np.isfinite(ahead + behind) & (ahead > 0)
+    return np.divide(behind, ahead + behind, out=np.zeros(len(ahead)), where=inside)
 
 
 def _bins(values: Floats, edges: Floats) -> Flags:

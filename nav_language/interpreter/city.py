@@ -16,7 +16,7 @@ from nav_language.interpreter.plain.search import Found, MisfitError, PlainFollo
 from nav_language.interpreter.plain.vocabulary import COMPASS
 from nav_language.interpreter.respelling import Respeller
 from nav_language.language.names import NameIndex
-from nav_language.language.tokens import Token
+from nav_language.language.tokens import Token, tokenize
 from nav_language.route import Route
 from nav_language.route.route import NoRouteError
 from nav_language.route.street import BESIDE
@@ -27,7 +27,7 @@ from nav_language.world.traits import Trait
 Guess = tuple[Route, list[str]]
 """A route, and reasons to doubt it."""
 
-_PROSE = 28  # Tokens; the corpora's directions are longer, and full of description.
+PROSE = 28  # Tokens; the corpora's directions are longer, and full of description.
 _UNLEARNED = {'roundabout', 'exit', *COMPASS}
 _MOST_UNREAD = 3
 _SURE = 0.7
@@ -47,7 +47,7 @@ class Heard:
     def is_prose(self) -> bool:
         """Whether it is like what the lattice learned from, and unlike what the grammar knows."""
         named = any(name.sort == 'street' for name in self.cues.names)
-        return len(self.tokens) >= _PROSE and not named and not self.is_unlearned
+        return len(self.tokens) >= PROSE and not named and not self.is_unlearned
 
     @property
     def is_unlearned(self) -> bool:
@@ -81,10 +81,19 @@ class City:
         self._plain = PlainFollower(world, ground)
         self.roads = self._plain.roads
 
+    def split(self, text: str, start: Pose) -> list[Token | Name]:
+        """Raises NoRouteError for a house number that is not on the map."""
+        return list(self.namer.split(self._respeller.tokens(text, start.point)))
+
+    def named(self, words: str) -> list[int]:
+        """The landmarks that some words name, once they have been respelt."""
+        names = self.namer.split(self._respeller.with_addresses(tokenize(f'the {words}')))
+        return [index for name in names if isinstance(name, Name) for index in name.landmarks]
+
     def hear(self, text: str, start: Pose) -> Heard:
         """Raises NoRouteError for a house number that is not on the map."""
         tokens = self._respeller.tokens(text, start.point)
-        cues = cues_in(self.namer.split(tokens))
+        cues = cues_in([*self.namer.split(tokens)])
         return Heard(tokens, cues, script_of(cues))
 
     def plainly(self, heard: Heard, start: Pose) -> Route | None:

@@ -3,17 +3,15 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from nav_language.interpreter.decoding import Decoded, corridor, ends_near
+from nav_language.interpreter.decoding import Decoded, clauses, corridor, ends_near, quoted
 from nav_language.interpreter.lattice import Lattice
-from nav_language.interpreter.reader import CLOSING, OPENING
+from nav_language.interpreter.reader import CLOSING
 from nav_language.interpreter.scene import Scene
-from nav_language.language.words import PUNCTUATION
 
 # A logistic regression on the shipped model's answers to map2seq's validation split.
-_FOR_THE_ROUTE, _FOR_ITS_END, _BIAS = 0.217, 0.601, -0.214
+_FOR_THE_ROUTE, _FOR_ITS_END, _BIAS = 0.268, 0.397, 0.066
 _NEVER_CERTAIN = 1e-3
-_WORDS_AROUND = 6
-_BREAKS = {*PUNCTUATION, 'then'}
+_WORDS_AROUND = 5
 
 
 def confidence_in(scene: Scene, lattice: Lattice, decoded: Decoded) -> float:
@@ -30,13 +28,7 @@ def doubted_words(scene: Scene, lattice: Lattice, decoded: Decoded) -> str:
     losses = -np.diff(on_it, prepend=1)
     if 1 - on_it[-1] < (1 - visits[-1] @ ends_near(scene, decoded.poses[-1])) / 2:
         losses[-1] = 1
-    words = [token.said for token in scene.tokens[len(OPENING) : -len(CLOSING)]]
-    spoken = np.flatnonzero([word not in _BREAKS for word in words])
-    if not len(spoken):
-        return ''
-    first = last = middle = int(spoken[np.abs(spoken + len(OPENING) - losses.argmax()).argmin()])
-    while first > max(middle - _WORDS_AROUND, 0) and words[first - 1] not in _BREAKS:
-        first -= 1
-    while last < min(middle + _WORDS_AROUND, len(words) - 1) and words[last + 1] not in _BREAKS:
-        last += 1
-    return ' '.join(words[first : last + 1])
+    worst = int(losses.argmax())
+    clause = next(each for each in clauses(scene.tokens) if worst in each)
+    middle = min(worst, len(scene.tokens) - len(CLOSING) - 1)
+    return quoted([scene.tokens[i] for i in clause if abs(i - middle) <= _WORDS_AROUND])

@@ -1,8 +1,10 @@
 """Choosing one route out of a lattice, and how likely it is."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -11,15 +13,18 @@ from scipy.special import expit
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import FIRST_TURN
 from nav_language.interpreter.scene import Scene
-from nav_language.language.tokens import NAME, Link
+from nav_language.language.tokens import NAME, Link, Token
+from nav_language.language.words import PUNCTUATION
+from nav_language.route.route import Tie
 from nav_language.route.street import BESIDE
 from nav_language.world import Landmark, StreetGraph
-from nav_language.world.geometry import Flags, Floats, Indices
+from nav_language.world.geometry import Flags, Floats, Indices, distances_along
 
 SAME_PLACE = 25.0
 _LIKELY_POSES = 60
 _CANDIDATES = 3
 _BLUR = 4.0
+_BEGINNING = re.compile(r'[,.]|(?:and|then)\b')
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,7 @@ def landmarks_along(
     points = scene.graph.points[decoded.poses]
     found: dict[int, Landmark] = {}
     for token, position in zip(scene.tokens, decoded.positions, strict=True):
-        named = token.link in (Link.THING, Link.CATEGORY) or token.word == NAME
-        if named and token.link != Link.STREET:
+        if _is_a_name(token) and token.link != Link.STREET:
             places = [landmarks[index] for index in token.landmarks]
             gaps = [cdist(points, place.points).min(axis=1) for place in places]
             offsets = np.abs(np.arange(len(points)) - position)
@@ -76,6 +80,39 @@ def landmarks_along(
                 at_end = math.dist(points[closest], points[-1]) < SAME_PLACE / 2
                 found[len(points) - 1 if at_end else int(closest)] = places[place]
     return found
+
+
+def ties_along(scene: Scene, decoded: Decoded, landmarks: Sequence[Landmark]) -> tuple[Tie, ...]:
+    """The words clause by clause, or in shorter runs where a clause names several things."""
+    metres = distances_along(scene.graph.points[decoded.poses])[decoded.positions]
+    ties = []
+    for clause in clauses(scene.tokens):
+        names = [index for index in clause if _is_a_name(scene.tokens[index])]
+        for part in np.split(clause, np.searchsorted(clause, names[:-1], side='right')):
+            tokens = [scene.tokens[index] for index in part]
+            named = [landmarks[i] for each in tokens if _is_a_name(each) for i in each.landmarks]
+            ties.append(Tie(quoted(tokens), float(metres[part[-1]]), tuple(named)))
+    return tuple(ties)
+
+
+def clauses(tokens: Sequence[Token]) -> list[Indices]:
+    """The indices of the tokens that act, cut where the speaker begins anew."""
+    begins = [
+        index
+        for index, (before, token) in enumerate(pairwise(tokens), 1)
+        if _BEGINNING.match(token.said) and before.said and not _BEGINNING.fullmatch(before.word)
+    ]
+    return np.split(np.arange(len(tokens)), begins)
+
+
+def quoted(tokens: Sequence[Token]) -> str:
+    return ' '.join(
+        word for each in tokens for word in each.said.split() if word not in PUNCTUATION
+    )
+
+
+def _is_a_name(token: Token) -> bool:
+    return token.link in (Link.THING, Link.CATEGORY) or token.word == NAME
 
 
 def _likely_ends(scene: Scene, belief: Floats) -> Iterator[tuple[int, float]]:

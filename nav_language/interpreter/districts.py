@@ -1,22 +1,26 @@
 """Directions on a large map, followed in a district that grows with what is said."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from nav_language.answer import STOPPED, Answer, Directions
+from nav_language.interpreter.city import PROSE
 from nav_language.interpreter.gazetteer import FARTHEST, Gazetteer
 from nav_language.interpreter.model import Model
-from nav_language.interpreter.street_follower import StreetFollower
+from nav_language.interpreter.street_follower import BY_A_STREET, StreetFollower
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import distances_in, tokenize
 from nav_language.route import Route
+from nav_language.route.rejoining import resumed
+from nav_language.route.route import NoRouteError
 from nav_language.world import Pose
 from nav_language.world.geometry import Floats
 from nav_language.world.region import District, Region, TooMuchError
 
 _MARGIN, _SCOUTED, _CLEAR_OF_THE_EDGE = 750.0, 2000.0, 200.0
-_BARE_NAME, _PROSE = 5, 28  # In tokens.
+_BARE_NAME = 5  # Tokens.
 _MOST_KEPT = 500_000  # In weight, of which a unit takes about a kilobyte.
 _TOO_FAR = Answer('ask', 'That leads too far for me. Can you say it in shorter parts?')
 
@@ -60,20 +64,25 @@ class DistrictFollower:
         return answer
 
     def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:
-        district = self._region.district(directions.start.point, _MARGIN)
-        return self._follower(district).rejoin(route, pose, directions)
+        with suppress(NoRouteError):  # This needs no map.
+            return resumed(route, pose, BY_A_STREET)
+        district = self._region.district(np.vstack([pose.point, route.path]), _MARGIN)
+        try:
+            return self._follower(district).rejoin(route, pose, directions)
+        except TooMuchError as error:
+            raise NoRouteError('That leads too far for me.') from error
 
     def _wanted(self, answer: Answer, district: District, text: str, at: Pose) -> Iterator[Floats]:
         """Points that a district must hold for its answer to stand, the cheapest to find first."""
         if answer.amends and answer.directions:
-            text, at = answer.directions.content.text, answer.directions.start
+            text, at = answer.directions.content.wish.text, answer.directions.start
         tokens, route = tokenize(text), answer.route or answer.guess
         if answer.reply == STOPPED.reply or (answer.outcome == 'stay' and len(tokens) > _BARE_NAME):
             return
         path = route.path if route else at.point
         found = self._gazetteer.find(text, at.point, whole=answer.outcome == 'move')
         # Prose is full of words that are some far place's name by chance.
-        prose = route and len(tokens) >= _PROSE and all(name.sort != 'street' for name, _ in found)
+        prose = route and len(tokens) >= PROSE and all(name.sort != 'street' for name, _ in found)
         yield path if prose else np.vstack([path, *(point for _, point in found)])
         measured = min(sum(distances_in(tokens)), FARTHEST)
         if answer.outcome == 'ask' and (not prose or measured > _MARGIN):

@@ -13,7 +13,7 @@ from nav_language.interpreter.tags import DRIVES, PLACE_KINDS, TURNS
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
 from nav_language.route import Side, wording
-from nav_language.route.route import NoRouteError
+from nav_language.route.route import NoRouteError, Tie
 from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Landmark, Pose, World
 from nav_language.world.geometry import Floats
@@ -34,13 +34,16 @@ class Grounder:
     namer: Namer | None = None
     doubts: list[str] = field(default_factory=list)
 
-    def build(self, steps: Sequence[Step], builder: StreetRouteBuilder, start: Pose) -> None:
+    def build(
+        self, steps: Sequence[Step], builder: StreetRouteBuilder, start: Pose
+    ) -> tuple[Tie, ...]:
         """Add every step.
 
         Raises:
             NoRouteError: A step names no known place, or cannot be driven.
         """
         choices = [self._candidates(step) if step.kind in PLACE_KINDS else [] for step in steps]
+        ties = []
         for index, step in enumerate(steps):
             if step.kind in TURNS:
                 builder.turn(_angle(step))
@@ -60,6 +63,8 @@ class Grounder:
                     nearest = min(choices[index + 1], key=lambda each: _gap(each, landmark))
                     onward = builder.spot_at(nearest)
                 builder.go_past(landmark, _SIDES.get(step.kind), onward)
+            ties.append(Tie(step.token.said, builder.metres, tuple(choices[index])))
+        return tuple(ties)
 
     def doubt_unchecked(self, reading: Reading) -> None:
         """Note what the lattice takes no account of: unknown places, and caveats."""

@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+
 from nav_language.indoor.model import IndoorModel
+from nav_language.interpreter.checks import LAYOUT_CHECKS
+from nav_language.interpreter.moves import MOVES
+from nav_language.interpreter.pointers import GATES
 from nav_language.interpreter.reader import CONTEXTS, OUTPUTS, Reader, Vocabulary, framed
 from nav_language.language.names import NameIndex
 from nav_language.model_file import DAMAGED, ModelFile, opened_model
@@ -13,8 +19,10 @@ from nav_language.route import Route
 from nav_language.route.floor import Floor
 from nav_language.sketch.model import SketchModel
 from nav_language.world import Pose, StreetGraph, World
+from nav_language.world.geometry import Floats
 
 SHIPPED_MODEL = Path(__file__).with_name('weights.npz')
+_LAYOUT_CHECKS_OF_FORMAT_1 = 24
 Router = Callable[[str, Pose], tuple[Route, list[str]]]
 """Gives the route for an utterance and a start, and reasons to doubt it."""
 
@@ -28,11 +36,14 @@ class Model:
 
     @classmethod
     def of(cls, stored: ModelFile) -> 'Model':
-        arrays = stored.weights
+        arrays = dict(stored.weights)
+        silent = compress(stored.vocabulary, arrays.pop('silent', ()))
+        if stored.card['format_version'] == 1:
+            arrays |= {name: _widened(arrays[name]) for name in ('output', 'output_bias')}
         sizes = (len(arrays['words']), len(arrays['contexts']), len(arrays['output_bias']))
         if sizes != (len(stored.vocabulary), CONTEXTS, OUTPUTS):
             raise ValueError(DAMAGED)
-        reader = Reader(Vocabulary(stored.vocabulary), arrays)
+        reader = Reader(Vocabulary(stored.vocabulary, silent), arrays)
         reader.read(framed([]), indoors=True)  # Fails now if any other array does not fit.
         return cls(reader, stored.card)
 
@@ -42,7 +53,17 @@ class Model:
             return cls.of(stored)
 
     def save(self, path: Path | str) -> None:
-        ModelFile(self.card, self.reader.vocabulary.words, self.reader.weights).write(path)
+        words, silent = self.reader.vocabulary.words, self.reader.vocabulary.silent
+        flags = np.array([word in silent for word in words], np.int8)
+        ModelFile(self.card, words, {**self.reader.weights, 'silent': flags}).write(path)
+
+
+def _widened(outputs: Floats) -> Floats:
+    """Format 1 had fewer checks of the layout, and no gates; at zero, those change nothing."""
+    checks = [len(MOVES) + _LAYOUT_CHECKS_OF_FORMAT_1] * (
+        LAYOUT_CHECKS - _LAYOUT_CHECKS_OF_FORMAT_1
+    )
+    return np.insert(outputs, checks + [outputs.shape[-1]] * len(GATES), 0, axis=-1)
 
 
 class RoutingModel(Protocol):

@@ -27,6 +27,7 @@ MOVES = (
     *(f'{mark} {count + 1}' for mark, most in MOST_COUNTED.items() for count in range(most)),
     *('left', 'right', 'bear left', 'bear right', 'around'),
 )
+COUNTS = [int(move[-1]) * ('end' not in move) if move[-1].isdigit() else 0 for move in MOVES]
 FIRST_TURN = MOVES.index('left')
 WALKS = slice(1, FIRST_TURN)
 COUNTED_WALKS = slice(MOVES.index('junction 1'), MOVES.index('end 1'))
@@ -47,12 +48,12 @@ class Operators:
     weights: Floats
 
     @cached_property
-    def arriving(self) -> sparse.coo_matrix:
+    def arriving(self) -> sparse.csc_matrix:
         """A row for each move and target, and a column for each source."""
         return self._matrix(self.targets, self.sources)
 
     @cached_property
-    def leaving(self) -> sparse.coo_matrix:
+    def leaving(self) -> sparse.csc_matrix:
         """A row for each move and source, and a column for each target."""
         return self._matrix(self.sources, self.targets)
 
@@ -68,15 +69,17 @@ class Operators:
             self.weights[entries],
         )
 
-    def _matrix(self, major: Indices, minor: Indices) -> sparse.coo_matrix:
+    def _matrix(self, major: Indices, minor: Indices) -> sparse.csc_matrix:
         rows = (self.moves * self.size + major).astype(np.int32)
         shape = (self.size * len(MOVES), self.size)
-        return sparse.coo_matrix((self.weights, (rows, minor.astype(np.int32))), shape)
+        return sparse.csc_matrix((self.weights, (rows, minor.astype(np.int32))), shape)
 
 
-def poses_within(graph: StreetGraph, starts: Indices, reach: float) -> Indices:
+def poses_within(graph: StreetGraph, starts: Indices, reach: float) -> tuple[Indices, Floats]:
+    """The poses, and the metres of the shortest way to each."""
     costs = dijkstra(graph.links, indices=starts, limit=reach, min_only=True)
-    return np.flatnonzero(np.isfinite(costs))
+    poses = np.flatnonzero(np.isfinite(costs))
+    return poses, costs[poses]
 
 
 def build_operators(graph: StreetGraph, window: Indices) -> Operators:

@@ -1,10 +1,12 @@
 """The network that reads an utterance: stacked two-way LSTMs, run in NumPy."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
+from nav_language.interpreter.pointers import GATES, pointers
 from nav_language.interpreter.scene import LATTICE_SCORES
 from nav_language.interpreter.tags import TAGS
 from nav_language.language.recurrent import two_way_lstm
@@ -13,7 +15,9 @@ from nav_language.world.geometry import Floats, Indices
 
 UNKNOWN = '<unknown>'
 LAYERS = 2
-OUTPUTS = LATTICE_SCORES + len(TAGS)
+TAG_SCORES = slice(LATTICE_SCORES, LATTICE_SCORES + len(TAGS))
+GATE_SCORES = slice(TAG_SCORES.stop, TAG_SCORES.stop + len(GATES))
+OUTPUTS = GATE_SCORES.stop
 CONTEXTS = 2 * len(Link)
 # A word makes one move at most, so short directions need spare words to move on.
 OPENING = [Token(f'<start {count}>', '') for count in (1, 2)]
@@ -25,10 +29,15 @@ def framed(tokens: Sequence[Token]) -> list[Token]:
 
 
 class Vocabulary:
-    """The words that a model knows; the first stands for all others."""
+    """The words that a model knows; the first stands for all others.
 
-    def __init__(self, words: Sequence[str]) -> None:
+    Args:
+        silent: Words that are read, but neither move nor check, which saves their time.
+    """
+
+    def __init__(self, words: Sequence[str], silent: Iterable[str] = ()) -> None:
         self.words = list(words)
+        self.silent = frozenset(silent)
         self._indices = {word: index for index, word in enumerate(words)}
 
     def encode(self, tokens: Sequence[Token], *, indoors: bool) -> tuple[Indices, Indices]:
@@ -36,13 +45,20 @@ class Vocabulary:
         words = np.array([self._indices.get(token.word, 0) for token in tokens])
         return words, np.array([2 * token.link + indoors for token in tokens])
 
+    def acting(self, tokens: Sequence[Token]) -> tuple[list[int], list[Token]]:
+        """The indices of the tokens that act, and those tokens, each with its silent words."""
+        rows = [i for i, t in enumerate(tokens) if t.landmarks or t.word not in self.silent]
+        said = (' '.join(t.said for t in tokens[a + 1 : b + 1]) for a, b in pairwise([-1, *rows]))
+        return rows, [replace(tokens[row], said=each) for row, each in zip(rows, said, strict=True)]
+
 
 @dataclass(frozen=True)
 class Scores:
-    """A row for each token: its moves and checks, and its tags."""
+    """The tags of each token, and the moves and checks of each that acts."""
 
-    lattice: Floats
     tags: Floats
+    acting: list[Token]
+    lattice: Floats
 
 
 class Reader:
@@ -59,4 +75,12 @@ class Reader:
             weights = (self.weights[f'{part}_{layer}'] for part in ('input', 'recurrent', 'bias'))
             layers.append(two_way_lstm(np.hstack(layers), *weights))
         scores = np.hstack(layers) @ self.weights['output'] + self.weights['output_bias']
-        return Scores(scores[:, :LATTICE_SCORES], scores[:, LATTICE_SCORES:])
+        rows, acting = self.vocabulary.acting(tokens)
+        return Scores(
+            scores[:, TAG_SCORES], acting, lattice_scores(scores[rows], pointers(tokens)[rows])
+        )
+
+
+def lattice_scores(outputs: Floats, pointed: Floats) -> Floats:
+    """Each token's own scores, with what its gates let in of its `pointers`."""
+    return outputs[:, :LATTICE_SCORES] + np.einsum('tg,tgs->ts', outputs[:, GATE_SCORES], pointed)

@@ -69,7 +69,11 @@ class Respeller:
                 chosen.append((first, end, name))
         for first, end, name in sorted(chosen, reverse=True):
             tokens[first:end] = tokenize(name)
-        return list(self._with_addresses(tokens)) if self._houses else tokens
+        return self.with_addresses(tokens)
+
+    def with_addresses(self, tokens: list[Token]) -> list[Token]:
+        numbered = self._houses and any(map(_house_number, tokens))
+        return list(self._addresses_joined(tokens)) if numbered else tokens
 
     @cached_property
     def _by_sound(self) -> dict[str, list[tuple[str, str, int]]]:
@@ -105,10 +109,10 @@ class Respeller:
         self, words: list[str], foreign: set[str], here: Floats
     ) -> Iterator[tuple[tuple[float, ...], str]]:
         said, sounds = ' '.join(words), sounds_of(words)
-        similar = {m for s in sounds for key in _near(s) for m in self._by_sound.get(key, ())}
-        if similar and self._names.called(said):
+        if sounds and self._names.called(said):
             yield (-max(map(len, sounds)) - 2 * _SPELLING, 0.0), said
             return
+        similar = {m for s in sounds for key in _near(s) for m in self._by_sound.get(key, ())}
         for sound, name, index in similar:
             spelt = name.replace(' ', '')
             alike = SequenceMatcher(None, ''.join(words), spelt).ratio()
@@ -121,22 +125,29 @@ class Respeller:
             if alike > _LEAST_ALIKE[slipped] and gap < _IN_REACH and not overrules:
                 yield (-len(sound) + _SLIP * slipped - _SPELLING * alike, gap), name
 
-    def _with_addresses(self, tokens: list[Token]) -> Iterator[Token]:
-        if not any(_house_number(token) for token in tokens):
-            yield from tokens
-            return
+    def _addresses_joined(self, tokens: list[Token]) -> Iterator[Token]:
         linked, index, street = list(map(_number_freed, self._names.link(tokens))), 0, None
         while index < len(linked):
             size, house = self._address_at(linked[index : index + 4])
             if street and linked[index].said == 'number':
                 size, house = self._number_on(street, linked[index : index + 5])
             street = linked[index] if linked[index].link == Link.STREET else street
+            houses: tuple[int, ...] = () if house is None else (house,)
+            if not street and (anywhere := self._number_anywhere(linked[index : index + 5])):
+                size, houses = 2, anywhere
             said = ' '.join(token.said for token in linked[index : index + size])
-            if house is not None:
-                yield Token(NAME, said, link=Link.THING, landmarks=(house,))
+            if houses:
+                yield Token(NAME, said, link=Link.THING, landmarks=houses)
             else:
                 yield from tokenize(said) if linked[index].landmarks else [linked[index]]
             index += size
+
+    def _number_anywhere(self, tokens: list[Token]) -> tuple[int, ...]:
+        """With no street named, "number 12" is on whichever one the robot is told to take."""
+        number = tokens[0].said == 'number' and len(tokens) > 1 and _house_number(tokens[1])
+        if not number or any(token.link == Link.STREET for token in tokens):
+            return ()
+        return tuple(i for name, i in self._houses.items() if name.endswith(address('', number)))
 
     def _number_on(self, street: Token, tokens: list[Token]) -> tuple[int, int | None]:
         """Read "number 12" as on the street last named, unless one follows."""

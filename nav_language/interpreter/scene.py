@@ -60,11 +60,11 @@ class Scene:
         starts = locate(graph, start)
         self.graph = graph
         self.tokens = tokens
-        self.window = poses_within(graph, starts, reach)
+        self.window, costs = poses_within(graph, starts, reach)
         self.start: Floats = np.isin(self.window, starts) / len(starts)
         self.operators = build_operators(graph, self.window)
         checker = Checker(graph, self.window)
-        self._layout = checker.layout()
+        self._layout = checker.layout(costs)
         named = {token.landmarks for token in tokens} - {()}
         checks = {each: checker.landmarks(each, world.landmarks) for each in named}
         self._mentions = {i: checks[t.landmarks] for i, t in enumerate(tokens) if t.landmarks}

@@ -59,6 +59,12 @@ class Reading:
         return not self.tags.isdisjoint(cues)
 
     @property
+    def is_an_errand(self) -> bool:
+        """Whether it only names places to go to or by, so that any way will do."""
+        places = all(step.names_a_place and step.kind in ('go', 'pass') for step in self.steps)
+        return bool(self.steps) and places and not self.leftover
+
+    @property
     def only_passes(self) -> bool:
         return bool(self.steps) and all(step.kind.startswith('pass') for step in self.steps)
 

@@ -1,17 +1,19 @@
 """Directions on streets, followed by the lattice."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nav_language.interpreter.confidence import confidence_in, doubted_words
-from nav_language.interpreter.decoding import decode, landmarks_along
+from nav_language.interpreter.decoding import decode, landmarks_along, ties_along
 from nav_language.interpreter.lattice import Lattice
 from nav_language.interpreter.moves import COUNTED_WALKS, WALKS
+from nav_language.interpreter.reader import Scores
 from nav_language.interpreter.scene import LONGEST_REACH, Scene
-from nav_language.language.tokens import Token, distances_in
+from nav_language.language.tokens import distances_in
 from nav_language.route import Route, wording
 from nav_language.route.street import street_route, stretches
 from nav_language.world import Pose, StreetGraph, World
-from nav_language.world.geometry import Floats
 
 _FEWEST_POSES = 600  # Where blocks are long, a few of them already lead farther than the reach.
 _MOST_WORK = 400_000  # Poses times words, past which a wider search would take seconds.
@@ -20,8 +22,7 @@ _MOST_WORK = 400_000  # Poses times words, past which a wider search would take 
 def follow_streets(
     world: World,
     graph: StreetGraph,
-    tokens: list[Token],
-    scores: Floats,
+    scores: Scores,
     start: Pose,
     reach: float,
     min_confidence: float,
@@ -31,10 +32,11 @@ def follow_streets(
     Raises:
         NoRouteError: The start is far from every street.
     """
+    tokens = scores.acting
     widest = min(4 * reach, LONGEST_REACH)
     while True:
         scene = Scene(world, graph, tokens, start, reach)
-        lattice = Lattice(scene.operators, scene.start, scene.potentials(scores))
+        lattice = Lattice(scene.operators, scene.start, scene.potentials(scores.lattice))
         costly = len(scene.window) * len(tokens) > _MOST_WORK
         cramped = len(scene.window) < _FEWEST_POSES or lattice.falls_short(WALKS)
         if reach >= widest or costly or not cramped:
@@ -53,4 +55,4 @@ def follow_streets(
             doubts.append(f'My route has no stretch of {wording.metres(said)}.')
     if confidence < min_confidence and not doubts:
         doubts.append(f'I am not sure about "{doubted_words(scene, lattice, decoded)}".')
-    return route, doubts
+    return replace(route, ties=ties_along(scene, decoded, world.landmarks)), doubts

@@ -64,6 +64,10 @@ _WHERE = re.compile(
     rf'{_COURTESY}where (?:are|were) (?:you|we) (?:going|heading|headed|off to) ?{_COURTESY}'
 )
 _AGREEMENT = {'yes', 'yeah', 'yep', 'yup', 'correct'}
+_ACKNOWLEDGING = _AGREEMENT | {
+    *('right', 'all', 'thats', 'ok', 'okay', 'oh', 'thanks', 'thank', 'you', 'cheers', 'good'),
+    *('great', 'fine', 'lovely', 'perfect', 'got', 'it', 'i', 'see', 'very', 'much', 'robot'),
+}
 
 
 def is_stop(text: str) -> bool:
@@ -129,6 +133,11 @@ def says_go_on(words: list[str]) -> bool:
 
 def asks_where_to(words: list[str]) -> bool:
     return bool(_WHERE.fullmatch(' '.join(words)))
+
+
+def only_acknowledges(words: list[str]) -> bool:
+    """Whether any "right" in them is that of "right, thanks"."""
+    return len(words) > 1 and 'right' in words and _ACKNOWLEDGING.issuperset(words)
 
 
 def is_yes(words: list[str]) -> bool:

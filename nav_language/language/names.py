@@ -29,6 +29,7 @@ _ABBREVIATIONS = {
     'dr': 'doctor',
     'theater': 'theatre',
     'center': 'centre',
+    **{word: f'#{n}number#' for n, word in enumerate(('premier', 'ii', 'iii', 'iv'), 1)},
 }
 _COMPASS = {'n': 'north', 'e': 'east', 's': 'south', 'w': 'west'}
 _EVERYDAY = {
@@ -36,6 +37,7 @@ _EVERYDAY = {
     *('will', 'be', 'go', 'turn', 'stop', 'left', 'right', 'straight', 'next', 'end', 'way'),
     *('street', 'avenue', 'road', 'place', 'corner', 'block', 'light', 'traffic', 'building'),
     *('just', 'half', 'side', 'near', 'middle', 'walk', 'head', 'pass', 'start', 'cross'),
+    *('more', 'all', 'may', 'take', 'down', 'no', 'hand', 'little', 'well', 'see', 'bear'),
     *_COMPASS.values(),
 }
 CATEGORY_WORDS = {
@@ -50,7 +52,14 @@ CATEGORY_WORDS = {
     'parking': ('garage', 'car park', 'parking lot'),
     'fast food': ('restaurant',),
     'pub': ('bar',),
-    'pitch': ('court', 'field'),
+    'pitch': ('court', 'field', 'ballfield'),
+    'park': ('green space', 'green area', 'plaza'),
+    'garden': ('green space', 'green area'),
+    'square': ('plaza',),
+    'grave yard': ('cemetery',),
+    'police': ('police station', 'precinct'),
+    'laundry': ('laundromat', 'launderette'),
+    'dry cleaning': ('laundromat', 'dry cleaner'),
 }
 _Table = defaultdict[str, set[int]]
 

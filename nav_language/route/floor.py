@@ -19,6 +19,7 @@ from nav_language.route.route import (
     NoRouteError,
     Route,
     Side,
+    Tie,
     Waypoint,
     arrival,
 )
@@ -63,6 +64,7 @@ class FloorRouteBuilder:
         self._planner = floor.planner
         self._start = start
         self._legs: list[Leg] = []
+        self._ties: list[Tie] = []
         self.keepout: Keepout | None = None
         self._keepout: Floats | None = None
         self._barrier: Floats | None = None
@@ -85,7 +87,12 @@ class FloorRouteBuilder:
         if legs and legs[-1].kind == 'pass':
             legs = [*legs[:-1], replace(legs[-1], kind='go', pinned=True)]
         zones = self.keepout.zones if self.keepout else ()
-        return Route(self._start, tuple(legs), confidence, zones=zones)
+        return Route(self._start, tuple(legs), confidence, zones=zones, ties=tuple(self._ties))
+
+    def tie(self, words: str, landmarks: Sequence[Landmark]) -> None:
+        """Note the words that the latest legs obey."""
+        metres = Route(self._start, tuple(self._legs), 1.0).length
+        self._ties.append(Tie(words, metres, tuple(landmarks)))
 
     def leave(self, areas: Sequence[Landmark], onward: Floats) -> None:
         """Get off some areas by a short way; of several, the one that leads on."""

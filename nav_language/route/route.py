@@ -1,7 +1,7 @@
 """A route: legs that follow each other from a start."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -80,6 +80,15 @@ class Zone:
     margin: float
 
 
+@dataclass(frozen=True)
+class Tie:
+    """Some words, the metres driven once they are obeyed, and the landmarks that they may mean."""
+
+    words: str
+    metres: float
+    landmarks: tuple[Landmark, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Route:
     """What the robot will do.
@@ -87,6 +96,7 @@ class Route:
     Attributes:
         confidence: The model's probability, from 0 to 1, that this is what was meant.
         graph_poses: On streets, the poses of the street graph that it passes, in order.
+        ties: The words that made it, in the order of driving.
     """
 
     start: Pose
@@ -94,6 +104,7 @@ class Route:
     confidence: float
     graph_poses: Sequence[int] = ()
     zones: tuple[Zone, ...] = ()
+    ties: tuple[Tie, ...] = ()
 
     @property
     def end(self) -> Pose:
@@ -111,6 +122,17 @@ class Route:
     @property
     def length(self) -> float:
         return float(distances_along(self.path)[-1])
+
+    def then(self, other: 'Route') -> 'Route':
+        """This route, and another that starts at its end."""
+        later = [replace(tie, metres=tie.metres + self.length) for tie in other.ties]
+        return replace(
+            self,
+            legs=self.legs + other.legs,
+            confidence=min(self.confidence, other.confidence),
+            graph_poses=(),
+            ties=(*self.ties, *later),
+        )
 
     @property
     def description(self) -> str:

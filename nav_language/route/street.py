@@ -139,6 +139,10 @@ def _from_the_pavement(
     return poses, landmarks
 
 
+def metres_along(graph: StreetGraph, poses: Sequence[int]) -> float:
+    return float(distances_along(graph.points[list(poses)])[-1])
+
+
 def stretches(graph: StreetGraph, poses: Sequence[int]) -> Floats:
     """The metres from each turn to the next, the start and the end counting as turns."""
     stops = [0, *dict(_turns(graph, poses)), len(poses) - 1]
@@ -176,10 +180,22 @@ class StreetRouteBuilder:
 
     Args:
         roads: The same poses, with only the turnings that a speaker counts.
+        links: The cost of each open step.
+        home: Where "come back" leads, if nothing is asked before it.
     """
 
-    def __init__(self, world: World, graph: StreetGraph, roads: StreetGraph, start: Pose) -> None:
+    def __init__(
+        self,
+        world: World,
+        graph: StreetGraph,
+        roads: StreetGraph,
+        links: csr_matrix,
+        start: Pose,
+        home: Pose | None = None,
+    ) -> None:
         self._roads = roads
+        self._links = links
+        self._home = home
         self._world = world
         self._graph = graph
         self._start = start
@@ -191,14 +207,18 @@ class StreetRouteBuilder:
             self._world, self._graph, self._start, self._poses, self._landmarks, confidence
         )
 
+    @property
+    def metres(self) -> float:
+        return metres_along(self._graph, self._poses)
+
     def nearest(self, landmarks: list[Landmark]) -> Landmark:
-        return way_to_nearest(self._graph, self._poses[-1], landmarks)[1]
+        return way_to_nearest(self._graph, self._poses[-1], landmarks, self._links)[1]
 
     def spot_at(self, landmark: Landmark) -> Floats:
         return landmark.centre
 
     def go(self, landmark: Landmark) -> None:
-        self._poses += way_to_nearest(self._graph, self._poses[-1], [landmark])[0][1:]
+        self._poses += way_to_nearest(self._graph, self._poses[-1], [landmark], self._links)[0][1:]
         self._landmarks[len(self._poses) - 1] = landmark
 
     def go_past(self, landmark: Landmark, side: Side | None, onward: Floats | None) -> None:
@@ -209,8 +229,9 @@ class StreetRouteBuilder:
             raise NoRouteError(f'My way does not pass {wording.the(landmark)} on its {side}.')
 
     def come_back(self) -> None:
-        start = self._graph.place[self._poses[0]]
-        self._walk_to(np.flatnonzero(self._graph.place == start), 'where I am now')
+        home = self._home if len(self._poses) == 1 else None
+        start = self._graph.place[locate(self._graph, home)[0] if home else self._poses[0]]
+        self._walk_to(np.flatnonzero(self._graph.place == start), 'where I started')
 
     def drive(self, distance: float) -> None:
         graph = self._graph
@@ -255,7 +276,7 @@ class StreetRouteBuilder:
 
     def _walk_to(self, targets: Indices, name: str) -> None:
         graph, source = self._graph, self._poses[-1]
-        way = shortest(graph.open_links, source, targets)
+        way = shortest(self._links, source, targets)
         if not way:
             _check_open(graph, shortest(graph.links, source, targets), f'I cannot get to {name}')
             raise NoRouteError(f'I can find no way to {name}.')
@@ -263,15 +284,16 @@ class StreetRouteBuilder:
 
 
 def way_to_nearest(
-    graph: StreetGraph, source: int, landmarks: Sequence[Landmark]
+    graph: StreetGraph, source: int, landmarks: Sequence[Landmark], links: csr_matrix | None = None
 ) -> tuple[list[int], Landmark]:
     """The poses to whichever landmark has the shortest open way, and that landmark.
 
     Raises:
         NoRouteError: None can be reached; it says what bars the way to the closest.
     """
+    links = graph.open_links if links is None else links
     costs, previous = dijkstra(
-        graph.open_links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
+        links, indices=source, limit=_LONGEST_SEARCH, return_predecessors=True
     )
     here = graph.points[source]
     gaps = [np.hypot(*(landmark.points - here).T).min() for landmark in landmarks]

@@ -11,6 +11,7 @@ def the(landmark: Landmark) -> str:
     label = landmark.label
     last = label.split()[-1]
     proper = label[0].isupper() and label[1:2].islower() and (landmark.categories or ' ' in label)
+    proper = proper or landmark.kind == 'street'
     bare = proper or len(last) == 1 or last[-1].isdigit() or label.lower().startswith('the ')
     return label if bare else f'the {label}'
 

@@ -4,8 +4,10 @@ import pickle
 import random
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,7 +18,8 @@ from nav_language.denormals import denormals_flushed
 from nav_language.errors import FileError
 from nav_language.files import blaming, replacing
 from nav_language.interpreter.model import Model
-from nav_language.interpreter.reader import OPENING, framed
+from nav_language.interpreter.pointers import pointers
+from nav_language.interpreter.reader import GATE_SCORES, OPENING, TAG_SCORES, framed, lattice_scores
 from nav_language.interpreter.scene import LATTICE_SCORES, Scene, link_on_streets
 from nav_language.interpreter.tags import TAGS
 from nav_language.language.tokens import Token
@@ -27,14 +30,18 @@ from nav_language.training.mirroring import can_mirror, mirror_pose, mirror_stre
 from nav_language.training.network import Network
 from nav_language.training.objective import route_loss
 from nav_language.training.recipe import Progress, Recipe
+from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.geometry import Indices
 
 _LEARNING_RATES = (7e-3, 3e-3)  # For the words, and for the rest.
-_GENERATED_A_BATCH = 48
+_GENERATED_A_BATCH = 18
 _INDOOR_DROPOUT, _STREET_DROPOUT, _NAME_DROPOUT = 0.05, 0.08, 0.25
+_WITHOUT_LANDMARKS = 0.3  # Or shops would give most routes away, and it would not learn to count.
 _STREET_TAG_WEIGHT = 0.1
 _CHECKPOINT_SECONDS = 30
 _IGNORED = -100
+_OVERSHOOT, _LEAST_REACH = 130.0, 330.0  # Wider windows cost time, and teach no more.
+_linked = lru_cache(maxsize=20_000)(link_on_streets)
 
 
 @denormals_flushed()
@@ -108,18 +115,23 @@ class _Trainer:
         return [self._recipe.card, self.network.vocabulary.words]
 
     def _learn_routes(self, examples: Sequence[Example], rng: random.Random) -> float:
-        scenes = [_scene(example, rng) for example in examples]
-        scores = self.network([self._encode(scene.tokens, False, rng) for scene in scenes])
-        lattice_scores = scores[..., :LATTICE_SCORES]
-        gradient = np.zeros(lattice_scores.shape, np.float32)
+        variants = [_varied(example, rng) for example in examples]
+        outputs = self.network([self._encode(each.tokens, False, rng) for each in variants])
+        gradients = np.zeros(outputs.shape, np.float32)
         total = 0.0
-        for row, (scene, example) in enumerate(zip(scenes, examples, strict=True)):
-            own = lattice_scores[row, : len(scene.tokens)].detach().numpy()
-            loss, gradient[row, : len(own)] = route_loss(scene, own, example.route)
+        for each, own, gradient in zip(variants, outputs.detach().numpy(), gradients, strict=True):
+            rows, acting = self.network.vocabulary.acting(each.tokens)
+            if rng.random() < _WITHOUT_LANDMARKS:
+                acting = [replace(token, landmarks=()) for token in acting]
+            scene = Scene(each.world, each.graph, acting, each.start, each.reach)
+            pointed = pointers(each.tokens)[rows]
+            loss, slopes = route_loss(scene, lattice_scores(own[rows], pointed), each.route)
+            gradient[rows, :LATTICE_SCORES] = slopes
+            gradient[rows, GATE_SCORES] = np.einsum('ts,tgs->tg', slopes, pointed)
             total += loss
-        tags = [['other'] * (len(scene.tokens) - len(framed([]))) for scene in scenes]
-        surrogate = (lattice_scores * torch.from_numpy(gradient)).sum()
-        ((surrogate + _STREET_TAG_WEIGHT * _tag_loss(scores, tags)) / len(examples)).backward()
+        tags = [['other'] * (len(each.tokens) - len(framed([]))) for each in variants]
+        surrogate = (outputs * torch.from_numpy(gradients)).sum()
+        ((surrogate + _STREET_TAG_WEIGHT * _tag_loss(outputs, tags)) / len(examples)).backward()
         return total / len(examples)
 
     def _learn_tags(self, generator: Generator, rng: random.Random) -> float:
@@ -146,21 +158,31 @@ class _Trainer:
         return words, contexts
 
 
-def _scene(example: Example, rng: random.Random) -> Scene:
+class _Variant(NamedTuple):
+    world: World
+    graph: StreetGraph
+    tokens: list[Token]
+    start: Pose
+    reach: float
+    route: Indices
+
+
+def _varied(example: Example, rng: random.Random) -> _Variant:
     """Half of the time without punctuation, as speech comes, and half of the time mirrored."""
-    streets = example.streets
+    streets, start, route = example.streets, example.start, example.route
     text = example.text if rng.random() < 0.5 else ' '.join(spoken_words(example.text))
-    tokens, reach = link_on_streets(text, streets.names, example.start)
-    tokens = framed(tokens)
+    tokens, reach = _linked(text, streets.names, start)
+    length = streets.graph.step[np.unique(route)].sum()
+    tokens, reach = framed(tokens), min(reach, max(length + _OVERSHOOT, _LEAST_REACH))
     if rng.random() < 0.5 and can_mirror(tokens):
-        world, graph = mirror_streets(streets)
-        return Scene(world, graph, mirror_tokens(tokens), mirror_pose(example.start), reach)
-    return Scene(streets.world, streets.graph, tokens, example.start, reach)
+        mirrored = (*mirror_streets(streets), mirror_tokens(tokens), mirror_pose(start))
+        return _Variant(*mirrored, reach, route)
+    return _Variant(streets.world, streets.graph, tokens, start, reach, route)
 
 
 def _tag_loss(scores: torch.Tensor, tags: Sequence[Sequence[str]]) -> torch.Tensor:
     targets = np.full(scores.shape[:2], _IGNORED)
     for row, own in zip(targets, tags, strict=True):
         row[len(OPENING) : len(OPENING) + len(own)] = [TAGS.index(tag) for tag in own]
-    logits = scores[..., LATTICE_SCORES:].flatten(0, 1)
+    logits = scores[..., TAG_SCORES].flatten(0, 1)
     return cross_entropy(logits, torch.from_numpy(targets).flatten(), reduction='sum')

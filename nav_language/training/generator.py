@@ -30,7 +30,7 @@ _CLAUSES = {
     'obstacles': 4,
 }
 _CHATTER = {'chatter': 10, 'chores': 8, 'company': 1, 'remarks': 2}
-_INDOOR_SHARE = 0.8
+_INDOOR_SHARE = 0.25  # For the papers' systems, which read floors too.
 _STRAY_LINKS = (Link.THING, Link.PART_OF_NAME, Link.PART_OF_NAME, Link.CATEGORY)
 
 

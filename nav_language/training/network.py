@@ -8,7 +8,14 @@ from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
 from nav_language.interpreter.moves import MOVES
-from nav_language.interpreter.reader import CONTEXTS, LAYERS, OUTPUTS, Reader, Vocabulary
+from nav_language.interpreter.reader import (
+    CONTEXTS,
+    GATE_SCORES,
+    LAYERS,
+    OUTPUTS,
+    Reader,
+    Vocabulary,
+)
 from nav_language.world.geometry import Indices
 
 _EMBEDDING, _HIDDEN = 64, 80
@@ -38,6 +45,7 @@ class Network(nn.Module):
             self.output.weight.normal_(std=0.01)
             self.output.bias.zero_()
             self.output.bias[1 : len(MOVES)] = -4.5  # Most words move nothing.
+            self.output.bias[GATE_SCORES] = 1.5
 
     def forward(self, encoded: Sequence[tuple[Indices, Indices]]) -> torch.Tensor:
         """Scores by utterance, token and output, padded to the longest utterance."""

@@ -10,18 +10,19 @@ from pathlib import Path
 from nav_language.errors import NavLanguageError
 from nav_language.interpreter.reader import UNKNOWN, Vocabulary, framed
 from nav_language.language.tokens import NAME, tokenize
+from nav_language.language.words import PUNCTUATION
 from nav_language.papers import systems
 from nav_language.training import corpora
 from nav_language.training.corpora import CREDITS, RUN_MAPS, Example, Passage
 from nav_language.training.templates import PHRASES
-from nav_language.training.towns import TownGenerator
+from nav_language.training.town_walks import TownGenerator
 
 Progress = Callable[[int, int, float], None]
 """Called after each step with the steps done, the steps in all, and the loss."""
 
 CORPORA = ('run', 'map2seq', 'generated')
 _EPOCHS = {
-    systems.DEFAULT: 10,
+    systems.DEFAULT: 12,
     systems.INDOOR: 8,
     systems.SKETCH: 2,
     **dict.fromkeys(systems.RUN_SYSTEMS, 30),
@@ -29,7 +30,7 @@ _EPOCHS = {
 }
 _EPOCHS_GOING_ON = 3
 _EXAMPLES_A_BATCH = 8
-_TOWN_ROUTES = 750
+_TOWN_ROUTES = 900
 _WARM_UP = 150  # Steps for each epoch that come first and learn tags alone, which is quick.
 _FEWEST_USES = 3
 
@@ -132,7 +133,7 @@ class Recipe:
             texts = [path.read_text('utf-8') for path in PHRASES.rglob('*.txt')]
             words |= {token.word for text in texts for token in tokenize(_unmarked(text))}
         words |= {token.word for token in framed(tokenize(_ALWAYS_KNOWN))}
-        return Vocabulary([UNKNOWN, NAME, *sorted(words)])
+        return Vocabulary([UNKNOWN, NAME, *sorted(words)], _SILENT)
 
     def batches(self, passages: list[Passage]) -> list[list[Example]]:
         """The street examples of every training step, those of a step being of similar length."""
@@ -149,6 +150,11 @@ class Recipe:
         return batches
 
 
+_SILENT = (
+    *(*PUNCTUATION, 'the', 'a', 'an', 'on', 'at', 'to', 'of', 'in', 'with', 'as', 'you', 'your'),
+    *('youll', 'i', 'it', 'that', 'this', 'there', 'which', 'will', 'should', 'be', 'is', 'are'),
+    'see',
+)
 _ALWAYS_KNOWN = (
     '1 m, 1 degree. 180 1 2 3 4 5 6 7 8 9 10 1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th '
     'clockwise anticlockwise counterclockwise anti counter'

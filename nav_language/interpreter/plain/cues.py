@@ -5,13 +5,15 @@ an index; a count becomes `N` and an ordinal `O`, followed by the value.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from nav_language.interpreter.plain.naming import Name
 from nav_language.interpreter.plain.phrases import simplified
 from nav_language.interpreter.plain.vocabulary import CUES, FILLERS
 from nav_language.language.tokens import Token, tokenize
+from nav_language.language.words import PUNCTUATION
 
 _NAME_SLOTS = {
     *('at', 'to', 'onto', 'on', 'of', 'with', 'after', 'before', 'towards'),
@@ -27,18 +29,30 @@ _MOST_COUNTED = 19
 
 @dataclass
 class Cues:
-    """Cues with a space after each, what they index, and how many words were lost."""
+    """Cues with a space after each, what they index, and how many words were lost.
+
+    Attributes:
+        ends: For each number of cues, how many of `words` they stand for.
+    """
 
     text: str = ''
     names: list[Name] = field(default_factory=list)
     distances: list[float] = field(default_factory=list)
     unit: float = 0.0
     unread: int = 0
+    words: list[str] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+
+    def said(self, first: int, last: int) -> str:
+        """The words behind a stretch of `text`."""
+        start, stop = (self.ends[self.text.count(' ', 0, each)] for each in (first, last))
+        return ' '.join(word for word in self.words[start:stop] if word not in PUNCTUATION)
 
 
-def cues_in(parts: Iterable[Token | Name]) -> Cues:
-    cues = Cues()
-    text = ' '.join(_symbol(part, cues) for part in parts)
+def cues_in(parts: Sequence[Token | Name]) -> Cues:
+    cues = Cues(words=[part.said for part in parts])
+    symbols = [_symbol(part, cues) for part in parts]
+    text = ' '.join(symbols)
     text = re.sub(r'\bO(\d+) of D(\d+)', lambda match: _fraction(match, cues), text)
     words = [word for word in simplified(text).split() if word not in FILLERS]
     meant = [word if word[0].isupper() else CUES.get(word, '') for word in words]
@@ -54,7 +68,16 @@ def cues_in(parts: Iterable[Token | Name]) -> Cues:
         elif cue != 'street' or kept[-1][0] not in 'SU':
             kept.append(cue)
     cues.text = ' '.join(kept) + ' '
+    cues.ends = _aligned(kept, [CUES.get(symbol, symbol) for symbol in symbols])
     return cues
+
+
+def _aligned(cues: list[str], symbols: list[str]) -> list[int]:
+    ends = [0] * len(cues) + [len(symbols)]
+    for _, first, last, start, stop in SequenceMatcher(None, cues, symbols, False).get_opcodes():
+        for count in range(1, last - first + 1):
+            ends[first + count] = start + (stop - start) * count // (last - first)
+    return ends
 
 
 def _is_idle(name: Name, before: str, after: str) -> bool:

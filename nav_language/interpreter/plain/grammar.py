@@ -67,7 +67,9 @@ _RULES = tuple(
         ),
     )
 )
-_COMMANDING = re.compile(r' (?:go|turn|take|follow|stop|pass|left|right|exit|thither|to|[DO]\d+) ')
+_COMMANDING = re.compile(
+    r' (?:go|turn|take|follow|stop|pass|left|right|exit|thither|to|block|[DO]\d+) '
+)
 _VITAL = re.compile(r'(?:take|left|right|exit|N\d+) ')
 _BARE_COUNT = re.compile(r'(?:go )?(?:O\d+|next) ')  # "Go first" counts nothing.
 _SIZES = {'bear': 35, 'keep': 20, 'fork': 35, 'sharp': 135}
@@ -87,14 +89,17 @@ def script_of(cues: Cues) -> Script | None:
     if 'not' in cues.text.split() or not _COMMANDING.search(cues.text):
         return None
     phrases: list[Phrase] = []
-    position, unread, goes_on = 0, cues.unread, False
+    position, begun, unread, goes_on = 0, 0, cues.unread, False
     while position < len(cues.text):
         for name, pattern in _RULES:
             if match := pattern.match(cues.text, position):
                 if name == 'reach' and _BARE_COUNT.fullmatch(match[0]):
                     return None
-                phrases += _phrases(name, match, cues)
                 position = match.end()
+                for phrase in _phrases(name, match, cues):
+                    order = phrase.order and replace(phrase.order, said=cues.said(begun, position))
+                    phrases.append(replace(phrase, order=order))
+                    begun = position
                 moving = match[0] in ('go ', 'follow ', 'keep ')
                 goes_on = moving or (goes_on and name in ('idle', 'break', 'stop'))
                 break
@@ -141,7 +146,7 @@ def _phrases(rule: str, match: re.Match[str], cues: Cues) -> Iterator[Phrase]:
         places = bool({'at', 'when', 'in', 'on'} & set(words)) and words[:1] != ['go']
         verb = ('pass' if 'see' in words else 'note') if seen else 'reach'
         order = Order(verb, spot, freely=words[-1:] == ['to'], optional=seen)
-        yield Phrase(order, places)
+        yield Phrase(order, places, bare=spot.noun == 'street' and not words)
     elif rule == 'thither':
         yield Phrase(Order('reach', freely=True))
     elif rule == 'before':

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
+import numpy as np
+from scipy.spatial.distance import cdist
+
 from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
+from nav_language.route.street import BESIDE
 from nav_language.world import Landmark
 
 _MOST_STREETS = 3  # A word that is in more names than this, like "rue", names none of them.
@@ -42,6 +46,25 @@ class Namer:
 
     def split(self, tokens: Sequence[Token]) -> Iterator[Token | Name]:
         """Cues and quantities as they are, and all between them as names."""
+        parts: list[Token | Name] = []
+        for part in self._split(tokens):
+            if len(parts) > 1 and parts[-2].said == 'the' and (both := self._on(parts[-1], part)):
+                parts[-1] = both
+            else:
+                parts.append(part)
+        return iter(parts)
+
+    def _on(self, street: Token | Name, kind: Token | Name) -> Name | None:
+        """One name for "the High Street library", if there is such a thing on that street."""
+        if not (isinstance(street, Name) and isinstance(kind, Name)):
+            return None
+        if (street.sort, kind.sort) != ('street', 'kind'):
+            return None
+        line = np.vstack([self._landmarks[index].points for index in street.landmarks])
+        there = [i for i in kind.landmarks if cdist(self._landmarks[i].points, line).min() < BESIDE]
+        return Name(f'{street.said} {kind.said}', tuple(there), 'place', True) if there else None
+
+    def _split(self, tokens: Sequence[Token]) -> Iterator[Token | Name]:
         linked = [part for token in self._names.link(tokens) for part in self._freed(token)]
         for is_name, group in groupby(linked, lambda t: not t.quantity and not is_cue(t.said)):
             if not is_name:
@@ -57,6 +80,9 @@ class Namer:
         """What some words mean, if together they are one name and all of them fit it."""
         linked = self._names.link(tokenize(words))
         fit = len(linked) > 1 and all(each.landmarks for each in linked)
+        parts = list(self._split(tokenize(words)))
+        if fit and len(parts) > 1 and any(map(self._is_a_whole_street, linked)):
+            return (self._on(parts[0], parts[-1]) or Name(words)).landmarks
         name = self._name(linked) if fit else Name(words)
         return name.landmarks if name.sort != 'guess' else ()
 

@@ -1,6 +1,6 @@
 """What plain directions tell a traveller to do, and where."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from nav_language.interpreter.plain.naming import Name
@@ -50,3 +50,4 @@ class Order:
     angle: float = 0.0
     freely: bool = False
     optional: bool = False
+    said: str = field(default='', compare=False)

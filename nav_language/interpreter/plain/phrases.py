@@ -14,6 +14,10 @@ _BEYOND_THE_GRAMMAR = (
     (r'(?:stop|wait) (?:on|at) the (?:bend|curve)|until (?:it|the road) (?:bends|curves)', 'not'),
 )
 _DESCRIPTIONS = (
+    (r'^(?:sorry|actually)|(?:you )?cant miss it|dont worry|no (?:rush|hurry)', ''),
+    (r'(?:doubles|bends|curves|loops) back(?: on (?:itself|U\d+))?', 'curve'),
+    (r'S\d+ (bridge|tunnel)', r'\1'),
+    (r'(?:street|road|lane|path) , (S\d+)(?= [,.]|$)', r'\1'),
     (r'if [^.]*too far|, not (?:at )?(?:the )?(?:O\d+|P\d+|left|right)(?: one)?(?= [,.]|$)', ''),
     (r'(^|[.,] |and |then )(?:O1|next)(?: ,|(?= (?:go|head|walk|take|follow|you) ))', r'\1'),
     (r'the front of(?= P\d)', ''),
@@ -70,6 +74,7 @@ _RELATIONS = (
     (r'((?:left|right) )(?:beyond|past)(?= it)', r'\1after'),
     (r'as soon as|once', 'when'),
     (r'after that(?! junction| light)|from there', ','),
+    (r'(carry|continue|straight|going|go|walk|drive) on to', r'\1 to'),
     (r'(?:on|in) to(?= (?:the )?[SU]\d)', 'onto'),
     (r'(?:, )?(?:which is|that is|this is|thats) (S\d+)', r'onto \1'),
     (r'around(?= D\d)', ''),

@@ -1,9 +1,11 @@
 """The cheapest way to take a script, and whether to trust it."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from nav_language.interpreter.plain.costs import PASSED_OVER
 from nav_language.interpreter.plain.grammar import Script
 from nav_language.interpreter.plain.orders import Order
 from nav_language.interpreter.plain.stepping import Stepper
@@ -11,8 +13,8 @@ from nav_language.interpreter.plain.traveller import Traveller
 from nav_language.interpreter.plain.walker import Walker
 from nav_language.language.numbers import ORDINAL_WORDS
 from nav_language.route import Route, wording
-from nav_language.route.route import NoRouteError
-from nav_language.route.street import locate, street_route
+from nav_language.route.route import NoRouteError, Tie
+from nav_language.route.street import locate, metres_along, street_route
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.junctions import Junctions
 from nav_language.world.roads import as_spoken_of
@@ -50,8 +52,13 @@ class PlainFollower:
 
     def follow(self, script: Script, start: Pose) -> Found:
         """Raises NoRouteError if an order cannot be carried out, and says which."""
+        measured = sum(abs(each.spot.metres) for each in script.orders)
+        with suppress(MisfitError):
+            return self._within(min(_HORIZON + measured, _LONGEST_HORIZON), script, start)
+        return self._within(_LONGEST_HORIZON, script, start)
+
+    def _within(self, horizon: float, script: Script, start: Pose) -> Found:
         orders = script.orders
-        horizon = min(_HORIZON + sum(abs(each.spot.metres) for each in orders), _LONGEST_HORIZON)
         stepper = Stepper(self.roads, self._junctions, horizon)
         walker = Walker(self._ground, self.roads, stepper, self._world.landmarks)
         beam = [stepper.starting(pose) for pose in locate(self.roads, start).tolist()]
@@ -60,8 +67,13 @@ class PlainFollower:
             unknown = [name.said for name in order.spot.names if not name.landmarks]
             if unknown and (last or order.verb not in ('pass', 'note', 'towards')):
                 raise NoRouteError(f'I do not know a place called "{unknown[0]}".')
-            options = [each for one in beam for each in walker.obey(one, order, last=last)]
-            beam = _cheapest(options)
+            options = [(one, each) for one in beam for each in walker.obey(one, order, last=last)]
+            only_describes = not last and order.verb in ('before', 'pass')
+            if not options and only_describes and _names_one_thing(orders[number]):
+                options = [(one, one.charged(PASSED_OVER)) for one in beam]
+            beam = _cheapest(
+                [replace(each, done=(*one.done, len(each.poses))) for one, each in options]
+            )
             if not beam:
                 raise MisfitError(f'I cannot find {self._missing(order)} on my way.')
         best, *rivals = beam
@@ -79,7 +91,12 @@ class PlainFollower:
             doubts.append('I can take that in more than one way.')
         elif _is_open_ended(orders):
             doubts.append('I did not catch how far to go.')
-        return Found(route, doubts, anchored)
+        return Found(replace(route, ties=tuple(self._ties(orders, best))), doubts, anchored)
+
+    def _ties(self, orders: Sequence[Order], traveller: Traveller) -> Iterator[Tie]:
+        for order, count in zip(orders, traveller.done, strict=True):
+            named = (self._world.landmarks[i] for name in order.spot.names for i in name.landmarks)
+            yield Tie(order.said, metres_along(self.roads, traveller.poses[:count]), tuple(named))
 
     def _differ(self, one: Traveller, other: Traveller) -> bool:
         ends = [each.poses[-1] for each in (one, other)]

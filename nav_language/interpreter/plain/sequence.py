@@ -11,10 +11,14 @@ _COUNTED = ('junction', 'crossroads', 'light', 'turning', 'roundabout')
 
 @dataclass(frozen=True)
 class Phrase:
-    """An order or, without one, a break; `places` is for "at the lights", which places another."""
+    """An order or, without one, a break; `places` is for "at the lights", which places another.
+
+    `bare` is for a street's name with no word before it.
+    """
 
     order: Order | None
     places: bool = False
+    bare: bool = False
 
 
 def orders_of(phrases: list[Phrase]) -> list[Order]:
@@ -29,11 +33,19 @@ def _in_driving_order(phrases: list[Phrase]) -> Iterator[Order]:
         if order is None:
             continue
         following = phrases[index].order if index < len(phrases) else None
-        measured = order.spot.noun == 'distance' and not phrases[index - 1].places
+        spot = order.spot
+        blocks = spot.noun == 'junction' and spot.count and not spot.ordinal
+        measured = (spot.noun == 'distance' or blocks) and not phrases[index - 1].places
         if measured and following and following.verb in ('head', 'follow'):
             yield from (following, order)
             index += 1
             continue
+        if (
+            order.verb == 'reach'
+            and phrases[index - 1].bare
+            and any(p.order for p in phrases[index:])
+        ):
+            order = replace(order, verb='follow')  # "To the lights, then High Street to the end."
         if order.verb in _PLACED:
             fronted = index > 1 and phrases[index - 2].places
             first = index
@@ -94,7 +106,7 @@ def _with_referents(orders: list[Order]) -> list[Order]:
         elif order.spot == Spot('that') and (previous.verb, spot.noun) != ('reach', 'turning'):
             continue
         elif order.verb == 'pass' and not order.spot.noun:
-            if spot.noun not in ('', 'turning', 'distance'):
+            if spot.noun not in ('', 'turning', 'distance') and previous.verb != 'pass':
                 settled.append(replace(order, spot=replace(spot, count=0, side=0)))
         elif not _says_nothing_new(order, previous):
             settled.append(order)

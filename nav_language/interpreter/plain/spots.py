@@ -20,6 +20,7 @@ from nav_language.interpreter.plain.orders import Spot
 from nav_language.interpreter.plain.traveller import Traveller
 from nav_language.route.street import BESIDE
 from nav_language.world import Landmark, StreetGraph
+from nav_language.world.addresses import is_house
 from nav_language.world.geometry import Flags, Floats, Indices, ahead_and_left
 from nav_language.world.runs import Passage
 from nav_language.world.traits import Trait
@@ -203,7 +204,11 @@ class Spotter:
                 index = int(level[-1] if past else level[len(level) // 2])
                 offset = place.points[closest[index]] - points[index]
                 ahead, left = ahead_and_left(offset, graph.forward[run.poses[index]])
-                if index == first and ahead < -_CLOSE / 2:
+                street = self._landmarks[graph.street[run.poses[index]]].name
+                elsewhere = (
+                    len(places) > 1 and is_house(place) and not place.name.startswith(street)
+                )
+                if elsewhere or (index == first and ahead < -_CLOSE / 2):
                     continue
                 cost = SET_BACK * max(float(gaps[index]) - _CLOSE, 0) / (BESIDE - _CLOSE)
                 found.append((index, cost + WRONG_SIDE * bool(spot.side * left < -2), place))
@@ -227,10 +232,13 @@ class Spotter:
         run, street = traveller.run, self._graph.street
         names = [name for name in spot.names[:1] if name.sort == 'street']
         own = names[0].landmarks if names else (street[run.poses[traveller.index + 1 :][:2]][-1:])
-        cost = 0.0
+        cost, places = 0.0, self._graph.place[run.poses]
         for passage in traveller.ahead(traveller.slack):
             if passage.onward is None:
                 break
+            if places[passage.first] in places[passage.last + 1 :]:  # It ends in a loop.
+                yield traveller.moved(passage.first, cost, passage)
+                return
             leaves = street[run.poses[passage.first]] in own and passage.onward.street not in own
             bends = abs(passage.onward.angle) > math.radians(50)
             if leaves and (names or bends or passage.junction.roundabout):

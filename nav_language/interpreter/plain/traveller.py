@@ -1,6 +1,6 @@
 """One way of taking the orders so far."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class Traveller:
         limit: A turn must be the last before this index.
         cost: How far the words had to be stretched.
         sights: The places that were spoken of, by position on the whole route.
+        done: For each order so far, how many poses there were once it was obeyed.
     """
 
     run: Run
@@ -34,6 +35,7 @@ class Traveller:
     limit: int | None = None
     cost: float = 0.0
     sights: tuple[tuple[int, Landmark], ...] = ()
+    done: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def poses(self) -> list[int]:

@@ -9,6 +9,7 @@ from scipy.spatial import cKDTree
 from nav_language.interpreter.plain.costs import (
     MISCOUNTED,
     NOT_THE_FIRST,
+    ON_A_CURVE,
     ON_FOOT,
     ONLY_A_BEND,
     UNSEEN,
@@ -25,7 +26,8 @@ from nav_language.world.runs import Passage
 from nav_language.world.traits import Trait
 
 _A_BEND, _SLIGHT, _BACK = math.radians(20), math.radians(55), math.radians(160)
-_ACROSS = 30.0
+_A_CORNER = math.radians(70)
+_ACROSS, _NEXT_BEND = 30.0, 200.0
 _MOST_CHOICES = 4
 
 
@@ -67,6 +69,8 @@ class Turner:
                 break
         if streets and not rank:
             yield from self.across_to(traveller, streets, spot.side)
+        if not (streets or spot.count or _is_held(traveller)):
+            yield from self._round_a_bend(traveller, spot.side)
 
     def exit(self, traveller: Traveller, spot: Spot) -> Iterator[Traveller]:
         at = traveller.at
@@ -109,6 +113,16 @@ class Turner:
         targets = named[(outward > -1) & ((left * side > math.sin(_A_BEND)) | (side == 0))]
         if way := shortest(ground.open_links, here, targets, 4 * _ACROSS):
             yield self._stepper.onto(traveller.moved(index, UNSEEN), way, streets)
+
+    def _round_a_bend(self, traveller: Traveller, side: int) -> Iterator[Traveller]:
+        """The street's own next bend, if it is to that side; nothing need lead off there."""
+        run, first = traveller.run, traveller.index
+        yaws = np.unwrap(self._ground.yaws[run.poses])
+        later = np.minimum(np.searchsorted(run.along, run.along + LOOK_AHEAD), len(yaws) - 1)
+        bends = (yaws[later] - yaws)[first : traveller.index_after(_NEXT_BEND)]
+        for index in np.flatnonzero(np.abs(bends) > _A_CORNER)[:1]:
+            if bends[index] * side > 0:
+                yield traveller.moved(int(later[first + index]), ON_A_CURVE)
 
     def _onto_a_path(self, traveller: Traveller, spot: Spot) -> Iterator[Traveller]:
         """Minor ways count when they are spoken of as such."""

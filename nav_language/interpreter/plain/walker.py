@@ -9,9 +9,11 @@ from scipy.spatial import cKDTree
 
 from nav_language.interpreter.plain.costs import (
     AGAINST_THE_WORDS,
+    AN_UNSAID_TURN,
     NOT_THE_FIRST,
     OFF_THE_ROUTE,
     ONLY_A_BEND,
+    SAME_STREET,
     UNSEEN,
 )
 from nav_language.interpreter.plain.orders import Order, Spot
@@ -20,12 +22,13 @@ from nav_language.interpreter.plain.stepping import Stepper
 from nav_language.interpreter.plain.traveller import LOOK_AHEAD, Traveller
 from nav_language.interpreter.plain.turning import Turner
 from nav_language.route.route import NoRouteError
-from nav_language.route.street import way_to_nearest
+from nav_language.route.street import shortest, stretches, way_to_nearest
 from nav_language.world import Landmark, StreetGraph
 from nav_language.world.geometry import wrap, yaw_of
+from nav_language.world.traits import Trait
 
 _COMPASS_TOLERANCE = math.radians(55)
-_JUST_SHORT, _JUST_PAST = 12.0, 10.0
+_JUST_SHORT, _JUST_PAST, _BESIDE = 12.0, 10.0, 35.0
 
 
 class Walker:
@@ -46,6 +49,35 @@ class Walker:
         self._turner = Turner(ground, stepper, self._spotter)
 
     def obey(self, traveller: Traveller, order: Order, *, last: bool) -> Iterator[Traveller]:
+        options = list(self._straight_on(traveller, order, last))
+        yield from options
+        if all(each.cost > traveller.cost + SAME_STREET + UNSEEN for each in options):
+            for nearer in self._along_the_street(traveller, order):
+                yield from self._straight_on(nearer, order, last)
+
+    def _along_the_street(self, traveller: Traveller, order: Order) -> Iterator[Traveller]:
+        """To just short of what is named, by a street that splits, jogs or crosses a square."""
+        roads, spot = self._roads, order.spot
+        here, ahead = (traveller.run.poses[traveller.index_after(m)] for m in (0, LOOK_AHEAD))
+        named = [self._landmarks[i].points for name in spot.names[:1] for i in name.landmarks]
+        if not named or spot.count or traveller.tied or traveller.at or roads.street[ahead] < 0:
+            return
+        own = roads.street == roads.street[ahead]
+        linking = roads.has(Trait.ROUNDABOUT) | ((roads.street < 0) & ~roads.has(Trait.MINOR))
+        poses = np.union1d(np.flatnonzero((own | linking) & ~roads.closed), [here])
+        gaps = cKDTree(np.vstack(named)).query(roads.points[poses], distance_upper_bound=_BESIDE)[0]
+        targets = np.flatnonzero(own[poses] & np.isfinite(gaps))
+        links = roads.links[poses][:, poses]
+        way = poses[shortest(links, int(np.searchsorted(poses, here)), targets)][:-1].tolist()
+        if way and not self._strays(traveller, way) and way[-1] not in traveller.run.poses:
+            yield self._stepper.onto(traveller.charged(SAME_STREET), way, (roads.street[ahead],))
+
+    def _strays(self, traveller: Traveller, way: list[int]) -> bool:
+        """Whether a way does not set off as the traveller was going."""
+        points, ahead = self._roads.points, traveller.run.poses[traveller.index_after(LOOK_AHEAD)]
+        return bool(np.hypot(*(points[way] - points[ahead]).T).min() > LOOK_AHEAD / 2)
+
+    def _straight_on(self, traveller: Traveller, order: Order, last: bool) -> Iterator[Traveller]:
         spot = order.spot
         if order.verb == 'reach':
             yield from self._reach(traveller, order, last)
@@ -101,11 +133,10 @@ class Walker:
             way, place = way_to_nearest(self._ground, traveller.poses[-1], places)
         except NoRouteError:
             return
-        points, ahead = self._roads.points, traveller.run.poses[traveller.index_after(LOOK_AHEAD)]
-        strays = np.hypot(*(points[way] - points[ahead]).T).min() > LOOK_AHEAD / 2
         directed = bool(traveller.behind or traveller.index or not order.freely)
-        cost = OFF_THE_ROUTE * (0.5 if order.freely else 1.5)
-        if not last or (strays and directed and not traveller.tied):
+        unsaid = len(stretches(self._ground, way)) - 1
+        cost = OFF_THE_ROUTE * 0.5 if order.freely else 1.5 + AN_UNSAID_TURN * unsaid
+        if not last or (self._strays(traveller, way) and directed and not traveller.tied):
             cost = AGAINST_THE_WORDS
         yield self._stepper.onto(traveller.charged(cost), way).seeing(place)
 
