@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>nav_language</name>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>Follow spoken route directions with Nav2, indoors and outdoors, offline.</description>
   <maintainer email="maintainers@nav-language.invalid">nav_language maintainers</maintainer>
   <license>Apache-2.0</license>

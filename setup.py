@@ -5,7 +5,7 @@ from setuptools import find_packages, setup
 
 setup(
     name='nav_language',
-    version='0.3.0',
+    version='0.4.0',
     description='Follow spoken route directions with Nav2, indoors and outdoors, offline.',
     long_description=Path(__file__).with_name('README.md').read_text('utf-8'),
     long_description_content_type='text/markdown',
