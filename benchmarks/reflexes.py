@@ -42,8 +42,14 @@ class Trial:
         arguments = stack.layout.ros_arguments(stack.folder / 'nav_language.yaml')
         stack.processes.start('navigator', [*program, self._log, *arguments])
         wait_for(lambda: self.user.listeners() - known, 'the navigator', 120)
-        time.sleep(3)
         stack.robot.held = True
+        wait_for(self._drives, 'the navigator to find Nav2')
+
+    def _drives(self):
+        self.user.say('turn left')
+        time.sleep(2)
+        self.user.cancel()
+        return self.since(0, 'goal')
 
     def until(self, event, text):
         """The milliseconds from a transcript to the navigator's next event."""
