@@ -14,8 +14,9 @@ from nav_language.indoor.model import shipped_indoor_model
 from nav_language.indoor.steps import Reading, Step, read_steps
 from nav_language.interpreter.plain.naming import Name
 from nav_language.interpreter.plain.vocabulary import COMPASS, CUES
+from nav_language.interpreter.steps import NEGATIONS
 from nav_language.language.tokens import Token
-from nav_language.language.words import split_words
+from nav_language.language.words import split_words, spoken_words
 from nav_language.route.route import NoRouteError, Route
 
 Splitter = Callable[[str], Sequence[Token | Name]]
@@ -67,15 +68,17 @@ class Reviser:
         Raises:
             NoRouteError: A correction fits nothing that was said.
         """
-        if earlier and (swapped := self._swapped(earlier.text, text)):
-            return replace(earlier, text=swapped), True
+        if earlier and (
+            renamed := self._swapped(earlier.text, text) or self._narrowed(earlier.text, text)
+        ):
+            return replace(earlier, text=renamed), True
         own, rest = Wish(), f' {" ".join(split_words(text))} '
         moved = amended = False
         steps = self._with_retraction(rest, steps, earlier.text if earlier else '')
         for step in steps:
             before, after = _around(step, rest)
             names = self._names_in(' '.join(('the', *step.words('place'))))
-            if step.act == 'avoid' and len(names) == 1:
+            if step.act == 'avoid' and len(names) == 1 and not _keeps_to(step):
                 own, rest = (
                     Wish(own.text + before * moved, (*own.avoided, names[0].said)),
                     f' {after}',
@@ -104,6 +107,16 @@ class Reviser:
             if denied and [part.said for part in parts].count(wrong.said) == 1:
                 return ' '.join((right if p.said == wrong.said else p).said for p in parts)
         return ''
+
+    def _narrowed(self, earlier: str, text: str) -> str:
+        """For "the maritime one": the earlier words with that before their last place."""
+        picked = re.fullmatch(r'(?:no |i meant? )*the (.+) one', ' '.join(spoken_words(text)))
+        parts = self._split(earlier)
+        places = [index for index, part in enumerate(parts) if _sort_of(part) == 'place']
+        if not (picked and places and self._names_in(picked[1])):
+            return ''
+        words = [part.said for part in parts]
+        return ' '.join([*words[: places[-1]], picked[1], *words[places[-1] :]])
 
     def _with_retraction(self, text: str, steps: Sequence[Step], earlier: str) -> Sequence[Step]:
         """After "no" or "sorry", a lone move that fits the earlier words corrects them."""
@@ -164,6 +177,13 @@ def _around(step: Step, text: str) -> tuple[str, str]:
     pattern = '(?: [,.])? '.join(map(re.escape, step.said.split()))
     before, *after = re.split(f' {pattern} ', text, maxsplit=1)
     return before, ''.join(after)
+
+
+def _keeps_to(step: Step) -> bool:
+    """Indoors "staying" nearly always leads to "out of", so the reader takes it for that."""
+    words = ' '.join((*step.lead[-3:], step.said))
+    keeps = re.search(r'\b(?:stay|keep|stick|remain)\w* (?:on|to)\b', words)
+    return bool(keeps) and NEGATIONS.isdisjoint(words.split())
 
 
 def _corrects(step: Step) -> bool:

@@ -62,7 +62,7 @@ class Reading:
     def is_an_errand(self) -> bool:
         """Whether it only names places to go to or by, so that any way will do."""
         places = all(step.names_a_place and step.kind in ('go', 'pass') for step in self.steps)
-        return bool(self.steps) and places and not self.leftover
+        return bool(self.steps) and places and not self.leftover and not self.only_passes
 
     @property
     def only_passes(self) -> bool:

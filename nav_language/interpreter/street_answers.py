@@ -26,6 +26,7 @@ from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.tiles import TileGraph
 
+UNSURE = 'I am not sure that I understood.'
 _LONGEST_QUOTE = 80
 _LONGEST_ROUTE = 20_000
 _DIRECTING = {*MOTIONS, 'cannot', 'avoid', 'fix'}
@@ -150,7 +151,7 @@ class StreetAnswers:
         if route.length > _LONGEST_ROUTE:
             raise NoRouteError(f'I can take at most {_LONGEST_ROUTE // 1000} kilometres at a time.')
         if not doubts and route.confidence < self._min_confidence:
-            doubts = ['I am not sure that I understood.']
+            doubts = [UNSURE]
         return answer_with(route, [] if always_move else doubts)
 
     def _on_streets(
@@ -172,7 +173,9 @@ class StreetAnswers:
             grounder.doubt_unchecked(reading)
             return route, grounder.doubts
 
-        if 'other' in reading.tags or (heard and heard.is_unlearned and heard.script):
+        # What is only passed lies ahead, and is not the nearest of its name by any way.
+        described = 'other' in reading.tags or reading.only_passes
+        if described or (heard and heard.is_unlearned and heard.script):
             if city and heard:
                 return city.follow(heard, start, by_lattice, always_move=always_move)
             return by_lattice()
@@ -180,7 +183,12 @@ class StreetAnswers:
         exact = heard and (not clear or (heard.follows_a_street and not avoids))
         if city and heard and exact and (route := city.plainly(heard, start)):
             return route, []
-        return _follow_steps(reading, builder, start, grounder, always_move), grounder.doubts
+        try:
+            return _follow_steps(reading, builder, start, grounder, always_move), grounder.doubts
+        except NoRouteError:
+            if not always_move:
+                raise
+        return by_lattice()
 
     @property
     def _graph(self) -> StreetGraph:

@@ -13,7 +13,7 @@ from nav_language.indoor.steps import Reading
 from nav_language.interpreter.city import PROSE
 from nav_language.interpreter.model import Model, Router
 from nav_language.interpreter.revising import Reviser, Wish, errand_of
-from nav_language.interpreter.street_answers import StreetAnswers
+from nav_language.interpreter.street_answers import UNSURE, StreetAnswers
 from nav_language.language.names import NameIndex
 from nav_language.language.words import spoken_words
 from nav_language.route import Route
@@ -115,6 +115,14 @@ class StreetFollower:
     def _by_either_reader(self, wish: Wish, reading: Reading, turn: _Turn) -> Answer:
         """The indoor reader knows more ways of asking for a place."""
         answer, sure = self._joined(wish, turn), reading.confidence > _SURE
+        if (
+            sure
+            and answer.guess
+            and answer.reply.startswith(UNSURE)
+            and _both(answer.guess, reading)
+        ):
+            agreed = answer_with(replace(answer.guess, confidence=reading.confidence), [])
+            return replace(agreed, directions=answer.directions, amends=answer.amends)
         if answer.route or answer.guess or answer.outcome == 'stop' or not sure:
             return answer
         if not answer.amends and not reading.unfinished and (errand := errand_of(reading.steps)):
@@ -156,6 +164,15 @@ class StreetFollower:
         errand = self._answers.city and reading and reading.is_an_errand and not wish.after
         directions = Directions(start, _Said(wish, answer.route, bool(errand)), ' ' * cut_off)
         return replace(answer, directions=directions, amends=amends)
+
+
+def _both(route: Route, reading: Reading) -> bool:
+    """Whether both readers hear the same places to go to, and nothing else."""
+    steps = [step for step in reading.steps if step.act not in (*DESCRIPTIONS, *SIGNALS)]
+    return 0 < len(steps) == len(route.ties) and all(
+        step.act == 'go' and not step.timing and {*step.words('place')} & {*tie.words.split()}
+        for step, tie in zip(steps, route.ties, strict=True)
+    )
 
 
 def _is_chatter(reading: Reading) -> bool:

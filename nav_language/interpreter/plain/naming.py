@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, tokenize
+from nav_language.language.words import spoken_words
 from nav_language.route.street import BESIDE
 from nav_language.world import Landmark
 
@@ -79,12 +80,18 @@ class Namer:
     def landmarks_of(self, words: str) -> tuple[int, ...]:
         """What some words mean, if together they are one name and all of them fit it."""
         linked = self._names.link(tokenize(words))
-        fit = len(linked) > 1 and all(each.landmarks for each in linked)
+        if not linked or not all(each.landmarks for each in linked):
+            return ()
         parts = list(self._split(tokenize(words)))
-        if fit and len(parts) > 1 and any(map(self._is_a_whole_street, linked)):
+        if len(parts) > 1 and any(map(self._is_a_whole_street, linked)):
             return (self._on(parts[0], parts[-1]) or Name(words)).landmarks
-        name = self._name(linked) if fit else Name(words)
+        name = self._name(linked)
+        if len(linked) == 1:  # "The Hilton" is short for "Hilton Strand", but "Strand" is not.
+            return tuple(i for i in name.landmarks if self._first_word(i) == words)
         return name.landmarks if name.sort != 'guess' else ()
+
+    def _first_word(self, index: int) -> str:
+        return ''.join(spoken_words(self._landmarks[index].name)[:1])
 
     def _freed(self, token: Token) -> list[Token]:
         """In "the second exit" nobody means the Exit Bar or 2nd Street."""

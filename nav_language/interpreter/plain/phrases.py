@@ -14,7 +14,8 @@ _BEYOND_THE_GRAMMAR = (
     (r'(?:stop|wait) (?:on|at) the (?:bend|curve)|until (?:it|the road) (?:bends|curves)', 'not'),
 )
 _DESCRIPTIONS = (
-    (r'^(?:sorry|actually)|(?:you )?cant miss it|dont worry|no (?:rush|hurry)', ''),
+    (r'^(?:sorry|actually|right then(?= [,.])|right(?= , so| , okay))', ''),
+    (r'(?:you )?cant miss it|dont worry|no (?:rush|hurry)', ''),
     (r'(?:doubles|bends|curves|loops) back(?: on (?:itself|U\d+))?', 'curve'),
     (r'S\d+ (bridge|tunnel)', r'\1'),
     (r'(?:street|road|lane|path) , (S\d+)(?= [,.]|$)', r'\1'),
@@ -88,6 +89,7 @@ _VERBS = (
      r'pass \1 pass \2'),
     (r'keep (?:to|on)(?= (?:it|this|(?:the )?S\d))', 'follow'),
     (r'make your way|turn to face', 'go'),
+    (r'take the (?:road|street) (?:going|heading)(?= north| south| east| west)', 'go'),
     (r'(?:head|make) for(?= (?:the )?[SP]\d)', 'go to'),
     (r'pull (?:up|over|in)', 'stop'),
     (r'pick up', 'take'),

@@ -205,12 +205,12 @@ class Spotter:
                 offset = place.points[closest[index]] - points[index]
                 ahead, left = ahead_and_left(offset, graph.forward[run.poses[index]])
                 street = self._landmarks[graph.street[run.poses[index]]].name
-                elsewhere = (
-                    len(places) > 1 and is_house(place) and not place.name.startswith(street)
-                )
+                on_it = is_house(place) and place.name.startswith(street)
+                elsewhere = len(places) > 1 and is_house(place) and not on_it
                 if elsewhere or (index == first and ahead < -_CLOSE / 2):
                     continue
                 cost = SET_BACK * max(float(gaps[index]) - _CLOSE, 0) / (BESIDE - _CLOSE)
+                cost *= not on_it
                 found.append((index, cost + WRONG_SIDE * bool(spot.side * left < -2), place))
         found.sort(key=lambda each: each[0])
         nearer: list[float] = []

@@ -114,8 +114,7 @@ class Walker:
         if not further and self._spotter.describes(traveller, spot):
             yield traveller
             return
-        fresh = traveller == Traveller(traveller.run)
-        errand = last and order.freely and spot.noun == 'place' and fresh
+        errand = last and order.freely and spot.noun == 'place' and not traveller.done
         found = [] if errand else list(self._spotter.find(traveller, spot, past=False))
         if last and not order.freely and spot.noun in ('bridge', 'tunnel'):
             ends = self._spotter.find(traveller, spot, past=True)
