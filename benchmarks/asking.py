@@ -35,7 +35,7 @@ def main(map_file, cases_file, picture):
     figure = Figure(figsize=(6, 3.6), dpi=100)
     axes = figure.add_subplot(xlabel='driven without a question (%)', ylabel='of those, right (%)')
     axes.plot(answered, accuracy)
-    for least in (0.5, DEFAULT_MIN_CONFIDENCE, 0.9):
+    for least in (0.6, DEFAULT_MIN_CONFIDENCE, 0.9):
         last = (confidences >= least).sum() - 1
         axes.plot(answered[last], accuracy[last], 'ko')
         axes.annotate(f'  {least}', (answered[last], accuracy[last]))

@@ -17,7 +17,7 @@
     # Interpreter
     system: ''                # Instead of the robot's own: sarsa, policy-gradient, cga, cgae or cgaew
     model_file: ''            # Instead of the shipped model
-    min_confidence: 0.7       # Below this the robot asks
+    min_confidence: 0.75      # Below this the robot asks
     answer_timeout: 30.0      # Seconds for which a question stays open
     pause_timeout: 300.0      # Seconds for which a stopped route can be resumed
     confirm: false            # Read every route back, and drive only after a "yes"

@@ -19,7 +19,7 @@ from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
 from nav_language.world.region import Region
 from nav_language.world.sketches import Sketch
 
-DEFAULT_MIN_CONFIDENCE = 0.7
+DEFAULT_MIN_CONFIDENCE = 0.75
 
 
 class Interpreter:
