@@ -228,6 +228,10 @@ def test_a_street_route_is_paused_resumed_and_added_to_under_way(town):
         'Green Cross',
     ]
     conversation.hear('wait', pose)
+    elsewhere = conversation.hear('carry on', Pose(100, 0, 0)).route
+    assert elsewhere.end.point == pytest.approx(longer.end.point, abs=1)
+    conversation.hear('take the second left and go to the end', Pose(30, 100, 0))
+    conversation.hear('wait', Pose(60, 100, 0))
     assert conversation.hear('carry on', Pose(100, 0, 0)).outcome == 'ask'
 
 
