@@ -87,6 +87,7 @@ def in_ros(map_file, cases):
     requests = user.create_publisher(String, 'nav_language/request', 10)
     program = 'from nav_language.ros.main import interpreter; interpreter()'
     arguments = ['-r', '__ns:=/timing', '-p', 'pose_topic:=pose', '-p', f'map_file:={map_file}']
+    arguments += ['-p', "fix_topic:=''"]
 
     def wait(condition):
         while not condition():
@@ -96,13 +97,15 @@ def in_ros(map_file, cases):
 
     def placed(case):
         poses.publish(stamped(world.pose(case['start']), Header()))
-        time.sleep(0.02)
+        time.sleep(0.06)  # The node limits the rate of requests.
         statuses.clear()
         return String(data=json.dumps({'text': case['utterances'][0], 'preview': True}))
 
     def answer(request):
         requests.publish(request)
         wait(lambda: statuses)
+        if json.loads(statuses[-1].data)['state'] == 'failed':
+            sys.exit(f'The request failed: {statuses[-1].data}')
 
     with subprocess.Popen([sys.executable, '-c', program, '--ros-args', *arguments]) as node:
         try:

@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Container
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -112,6 +114,10 @@ class City:
         Raises:
             NoRouteError: The directions cannot be driven.
         """
+        lattice = cache(lattice)
+        with suppress(NoRouteError):
+            if heard.is_prose and _is_sure(guess := self._checked(heard, *lattice())):
+                return guess
         try:
             found = self._exactly(heard, start)
         except NoRouteError as error:
@@ -128,14 +134,14 @@ class City:
             route, doubts = self._checked(heard, *lattice())
         except NoRouteError:
             return found.route, found.doubts or [_UNSURE]
-        sure = not doubts and route.confidence >= _SURE
+        sure = _is_sure((route, doubts))
         if _agree(route, found.route):
             if not found.doubts:
                 best = found.route if doubts else route
                 return replace(best, confidence=max(route.confidence, found.route.confidence)), []
-            if sure and (heard.is_prose or found.anchored):
+            if sure and found.anchored:
                 return route, []
-        elif heard.is_prose and (sure or found.doubts or not found.anchored):
+        elif heard.is_prose and (found.doubts or not found.anchored):
             return route, doubts
         elif found.doubts and sure and self._arrives(heard, route):
             return route, []
@@ -184,6 +190,11 @@ class City:
         tree = cKDTree(np.vstack([self._world.landmarks[i].points for i in name.landmarks]))
         points = route.path[-1:] if at_end or not route.length else resample(route.path, 5.0)
         return float(tree.query(points)[0].min())
+
+
+def _is_sure(guess: Guess) -> bool:
+    route, doubts = guess
+    return not doubts and route.confidence >= _SURE
 
 
 def _agree(one: Route, other: Route) -> bool:

@@ -11,14 +11,14 @@ from nav_language.language.names import NameIndex
 from nav_language.language.tokens import Link, Token, distances_in, tokenize
 from nav_language.route.street import locate
 from nav_language.world import Pose, StreetGraph, World
-from nav_language.world.geometry import Floats
+from nav_language.world.geometry import Flags, Floats
 
 LATTICE_SCORES = len(MOVES) + LAYOUT_CHECKS + LANDMARK_CHECKS
 LONGEST_REACH = 3000.0
 _CHECKS = slice(len(MOVES), len(MOVES) + LAYOUT_CHECKS)
 _BOUND = 4.0  # Unbounded checks make training unstable.
 _BASE_REACH, _REACH_A_WORD, _REACH_A_STREET = 430.0, 2.0, 250.0
-_STREET_NAME_RADIUS = 1200.0
+_STREET_NAME_RADIUS, _RIM = 1200.0, 125.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Scene:
 
     Attributes:
         window: The graph poses within reach; all else is numbered by position in it.
+        rim: Whether each is close to the limit of that reach.
         start: The weight of each pose before the first word.
 
     Raises:
@@ -61,6 +62,7 @@ class Scene:
         self.graph = graph
         self.tokens = tokens
         self.window, costs = poses_within(graph, starts, reach)
+        self.rim: Flags = costs > reach - _RIM
         self.start: Floats = np.isin(self.window, starts) / len(starts)
         self.operators = build_operators(graph, self.window)
         checker = Checker(graph, self.window)

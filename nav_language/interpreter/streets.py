@@ -16,6 +16,7 @@ from nav_language.route.street import street_route, stretches
 from nav_language.world import Pose, StreetGraph, World
 
 _FEWEST_POSES = 600  # Where blocks are long, a few of them already lead farther than the reach.
+_PRESSING = 0.5
 _MOST_WORK = 400_000  # Poses times words, past which a wider search would take seconds.
 
 
@@ -38,7 +39,9 @@ def follow_streets(
         scene = Scene(world, graph, tokens, start, reach)
         lattice = Lattice(scene.operators, scene.start, scene.potentials(scores.lattice))
         costly = len(scene.window) * len(tokens) > _MOST_WORK
-        cramped = len(scene.window) < _FEWEST_POSES or lattice.falls_short(WALKS)
+        at_the_rim = (lattice.beliefs @ scene.rim).max() > _PRESSING
+        short = lattice.falls_short(WALKS if at_the_rim else COUNTED_WALKS)
+        cramped = short or len(scene.window) < _FEWEST_POSES
         if reach >= widest or costly or not cramped:
             break
         reach = min(2 * reach, widest)
