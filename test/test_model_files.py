@@ -59,7 +59,7 @@ def test_a_model_of_format_1_scores_as_it_did(tmp_path):
         ('words', np.zeros((3, 64)), 'damaged'),
         ('input_1', np.zeros((2, 3, 4)), ''),
         ('output_bias', np.zeros((129, 1, 1)), 'damaged'),
-        ('output', np.zeros((10**12, 0)), 'damaged'),
+        ('output', np.zeros((10**6, 0)), 'damaged'),
         ('output', np.zeros((384, 129), complex), 'damaged'),
         ('card', np.frombuffer(b'[' * 100_000, np.uint8), 'nested too deeply'),
     ],

@@ -28,8 +28,8 @@ def about(point):
     return pytest.approx(point, abs=12)
 
 
-def metres_on_pine_street(route, after=0):
-    points = resample(route.path, 1.0)[after:]
+def metres_on_pine_street(route):
+    points = resample(route.path, 1.0)
     return int((np.abs(points[:, 1] - 100) < 1).sum())
 
 
@@ -66,6 +66,18 @@ def metres_on_pine_street(route, after=0):
 )
 def test_the_route_ends_where_the_last_word_puts_it(streets, utterances, end):
     assert end_of(follow(streets, utterances, START)) == about(end)
+
+
+@pytest.mark.parametrize('text', ['not the bank or the cafe', 'not the bank, not the cafe'])
+def test_a_place_that_is_ruled_out_too_does_not_become_the_destination(streets, text):
+    assert follow(streets, ['go to the bank', text], START).route is None
+
+
+def test_no_street_to_avoid_is_passed_over(streets):
+    route = follow(streets, ['go to the bank', 'avoid Cedar Avenue and Pine Street'], START).route
+    assert metres_on_pine_street(route) < 75
+    unknown = follow(streets, ['go to the bank', 'avoid Cedar Avenue and avoid Flurb Lane'], START)
+    assert unknown.outcome == 'ask'
 
 
 def test_a_correction_that_fits_nothing_gets_a_question(streets):

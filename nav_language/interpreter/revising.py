@@ -16,7 +16,7 @@ from nav_language.interpreter.plain.naming import Name
 from nav_language.interpreter.plain.vocabulary import COMPASS, CUES
 from nav_language.interpreter.steps import NEGATIONS
 from nav_language.language.tokens import Token
-from nav_language.language.words import split_words, spoken_words
+from nav_language.language.words import PUNCTUATION, split_words, spoken_words
 from nav_language.route.route import NoRouteError, Route
 
 Splitter = Callable[[str], Sequence[Token | Name]]
@@ -25,6 +25,8 @@ Splitter = Callable[[str], Sequence[Token | Name]]
 _ARTICLES = ('the', 'a', 'an', 'your')
 _RETRACTION = re.compile(r'(?: (?:[,.]|no|nope|sorry|oops|wait|actually|or|rather|i|mean|meant))+$')
 _MISTAKE = re.compile(r'(?: ,)? (?:(?:not|instead of) [^,.]*|instead)')
+_SWAP = re.compile('not X (?:but )?X|X (?:not|instead of) X')
+_PADDING = (*_ARTICLES, *PUNCTUATION, 'no', 'sorry', 'i', 'mean', 'meant', 'said', 'go', 'to')
 _VALUES = ('place', 'dir', 'side', 'amount', 'count', 'nth', 'label')
 _SORTS = {
     **{'left': 'side', 'right': 'side', 'next': 'ordinal'},
@@ -77,12 +79,8 @@ class Reviser:
         steps = self._with_retraction(rest, steps, earlier.text if earlier else '')
         for step in steps:
             before, after = _around(step, rest)
-            names = self._names_in(' '.join(('the', *step.words('place'))))
-            if step.act == 'avoid' and len(names) == 1 and not _keeps_to(step):
-                own, rest = (
-                    Wish(own.text + before * moved, (*own.avoided, names[0].said)),
-                    f' {after}',
-                )
+            if step.act == 'avoid' and (names := self._avoided_by(step)):
+                own, rest = Wish(own.text + before * moved, own.avoided + names), f' {after}'
             elif _corrects(step):
                 amended |= not moved and earlier is not None
                 old = _RETRACTION.sub('', own.text + before) if moved else (earlier or own).text
@@ -91,22 +89,35 @@ class Reviser:
             moved |= step.act in MOTIONS
         if own == Wish():
             return Wish(text), False
+        for step in steps:
+            if (
+                step.act == 'avoid'
+                and not any(map(_corrects, steps))
+                and not self._avoided_by(step)
+            ):
+                raise NoRouteError(f'I cannot place "{step.said}".')
         amended |= not moved and earlier is not None
         words = f'{own.text} {rest}'.strip() if moved else earlier.text if earlier else ''
         base = earlier if earlier and amended else Wish()
         return replace(base, text=words, avoided=base.avoided + own.avoided), amended
 
+    def _avoided_by(self, step: Step) -> tuple[str, ...]:
+        """None unless all of its places are on the map."""
+        found = [self._names_in(' '.join(('the', *words))) for words in step.all('place')]
+        known = all(found) and not _keeps_to(step)
+        return tuple(name.said for names in found for name in names) if known else ()
+
     def _swapped(self, earlier: str, text: str) -> str:
         """For "not the bank, the library": the earlier words with the one name for the other."""
-        values = [part for part in self._split(text) if _sort_of(part)]
-        if len(values) != 2 or _sort_of(values[0]) != _sort_of(values[1]):
+        new, old = self._split(text), self._split(earlier)
+        values = [part for part in new if _sort_of(part)]
+        frame = ' '.join('X' if _sort_of(p) else p.said for p in new if p.said not in _PADDING)
+        if not _SWAP.fullmatch(frame) or _sort_of(values[0]) != _sort_of(values[1]):
             return ''
-        said, parts = ' '.join(part.said for part in self._split(text)), self._split(earlier)
-        for wrong, right in (values, values[::-1]):
-            denied = re.search(rf'\b(?:not|instead of) (?:the )?{re.escape(wrong.said)}\b', said)
-            if denied and [part.said for part in parts].count(wrong.said) == 1:
-                return ' '.join((right if p.said == wrong.said else p).said for p in parts)
-        return ''
+        wrong, right = values if frame.startswith('not') else values[::-1]
+        if [part.said for part in old].count(wrong.said) != 1:
+            return ''
+        return ' '.join((right if part.said == wrong.said else part).said for part in old)
 
     def _narrowed(self, earlier: str, text: str) -> str:
         """For "the maritime one": the earlier words with that before their last place."""
