@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import osmium
 import pytest
 from cities import ROAD, load_city, named
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from places import DATUM
 
@@ -192,8 +192,10 @@ def forms(folder, clean):
 
 @given(st.integers(0, 3), st.floats(0.1, 0.98))
 def test_a_download_that_was_cut_off_is_refused(read, forms, form, share):
+    cut = int(share * len(forms[form]))
+    assume(not forms[form][cut + 6 :].startswith(b'OSMData'))  # Between blocks, a PBF looks whole.
     with pytest.raises(FileError, match=r'cut off|no street'):
-        read(forms[form][: int(share * len(forms[form]))])
+        read(forms[form][:cut])
 
 
 @given(st.integers(0, 3), st.floats(0, 0.999), st.integers(1, 255))
