@@ -8,7 +8,7 @@ from typing import get_args
 from nav_language.checking.findings import Finding, Level, logged_findings
 from nav_language.checking.floor import check_floor
 from nav_language.checking.system import Survey, system_findings
-from nav_language.errors import NavLanguageError
+from nav_language.errors import FileError, NavLanguageError
 from nav_language.places.place_file import PlaceFile
 from nav_language.route.planner import DEFAULT_RADIUS
 from nav_language.world import OccupancyGrid, Pose, World, load_world
@@ -29,7 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with logged_findings() as findings:
-        PlaceFile(arguments.landmarks, arguments.map).check_libraries()
+        try:
+            PlaceFile(arguments.landmarks, arguments.map).check_libraries()
+        except FileError as error:
+            findings.append(Finding('error', error.cause))
         survey = _survey(arguments)
         world = load_world(arguments.map, arguments.landmarks) if arguments.map else None
         if survey:
