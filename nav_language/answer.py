@@ -52,6 +52,8 @@ class Answer:
 
 STOPPED = Answer('stop', 'Okay, I have stopped.')
 TOO_LONG = Answer('ask', 'That is too long for me. Can you say it in shorter parts?')
+UNSURE = 'I am not sure that I understood.'
+NOT_ALL_FOLLOWED = 'I could not follow all of that.'
 
 
 def answer_with(route: Route, doubts: list[str]) -> Answer:

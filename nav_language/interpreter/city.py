@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 from scipy.spatial import cKDTree
 
+from nav_language.answer import NOT_ALL_FOLLOWED
 from nav_language.interpreter.decoding import SAME_PLACE
 from nav_language.interpreter.plain.cues import Cues, cues_in
 from nav_language.interpreter.plain.grammar import Script, script_of
@@ -34,7 +35,6 @@ _UNLEARNED = {'roundabout', 'exit', *COMPASS}
 _MOST_UNREAD = 3
 _SURE = 0.7
 _WINDING, _SQUARE = 6.0, math.radians(60)
-_UNSURE = 'I could not follow all of that.'
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class City:
 
     def split(self, text: str, start: Pose) -> list[Token | Name]:
         """Raises NoRouteError for a house number that is not on the map."""
-        return list(self.namer.split(self._respeller.tokens(text, start.point)))
+        return self.namer.split(self._respeller.tokens(text, start.point))
 
     def named(self, words: str) -> list[int]:
         """The landmarks that some words name, once they have been respelt."""
@@ -95,7 +95,7 @@ class City:
     def hear(self, text: str, start: Pose) -> Heard:
         """Raises NoRouteError for a house number that is not on the map."""
         tokens = self._respeller.tokens(text, start.point)
-        cues = cues_in([*self.namer.split(tokens)])
+        cues = cues_in(self.namer.split(tokens))
         return Heard(tokens, cues, script_of(cues))
 
     def plainly(self, heard: Heard, start: Pose) -> Route | None:
@@ -133,7 +133,7 @@ class City:
         try:
             route, doubts = self._checked(heard, *lattice())
         except NoRouteError:
-            return found.route, found.doubts or [_UNSURE]
+            return found.route, found.doubts or [NOT_ALL_FOLLOWED]
         sure = _is_sure((route, doubts))
         if _agree(route, found.route):
             if not found.doubts:
@@ -154,7 +154,7 @@ class City:
         # Each order that fits the streets vouches a little for the reading of the others.
         vouching = sum(order.verb != 'straight' for order in heard.script.orders) - 1
         if heard.script.unread > min(2 * vouching, _MOST_UNREAD * (1 + found.anchored)):
-            return replace(found, doubts=[*found.doubts, _UNSURE])
+            return replace(found, doubts=[*found.doubts, NOT_ALL_FOLLOWED])
         return found
 
     def _rescue(self, heard: Heard, lattice: Callable[[], Guess]) -> Route | None:
@@ -178,7 +178,7 @@ class City:
         strange = (spans or lost or _winds(route)) and not heard.is_prose
         strange = strange or heard.is_unlearned or rings
         unvouched = strange and not self._arrives(heard, route)
-        return route, doubts + missed + [_UNSURE] * bool(unvouched)
+        return route, doubts + missed + [NOT_ALL_FOLLOWED] * bool(unvouched)
 
     def _arrives(self, heard: Heard, route: Route) -> bool:
         """Whether the directions end with the name of a place, and the route ends there."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from nav_language.answer import NOT_ALL_FOLLOWED
 from nav_language.interpreter.plain.naming import Namer
 from nav_language.interpreter.plain.vocabulary import is_cue
 from nav_language.interpreter.steps import Reading, Step
@@ -71,7 +72,7 @@ class Grounder:
         places = [step.token for step in reading.steps if step.kind in PLACE_KINDS]
         self.doubts += [_unknown(place) for place in places if not place.landmarks]
         if 'caveat' in reading.tags:
-            self.doubts.append('I could not follow all of that.')
+            self.doubts.append(NOT_ALL_FOLLOWED)
 
     def _candidates(self, step: Step) -> list[Landmark]:
         found = self._named(step.token)

@@ -12,7 +12,7 @@ from nav_language.language.names import NameIndex
 from nav_language.language.words import MAX_CHARACTERS
 from nav_language.route import Route
 from nav_language.route.floor import Floor
-from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner
+from nav_language.route.planner import DEFAULT_RADIUS, GridPlanner, check_radius
 from nav_language.sketch.follower import SketchFollower
 from nav_language.sketch.model import SketchModel, shipped_sketch_model
 from nav_language.world import OccupancyGrid, Pose, StreetGraph, World
@@ -43,8 +43,7 @@ class Interpreter:
         radius: float = DEFAULT_RADIUS,
         min_confidence: float = DEFAULT_MIN_CONFIDENCE,
     ) -> None:
-        if not 0 < radius <= 5:
-            raise NavLanguageError('the radius must be over 0 and at most 5 metres')
+        check_radius(radius)
         if not 0 <= min_confidence <= 1:
             raise NavLanguageError('the minimum confidence must be between 0 and 1')
         self.world = world

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scipy.special import softmax
 
-from nav_language.answer import STOPPED, TOO_LONG, Answer, answer_with
+from nav_language.answer import NOT_ALL_FOLLOWED, STOPPED, TOO_LONG, UNSURE, Answer, answer_with
 from nav_language.indoor.follower import MAX_STEPS
 from nav_language.indoor.labels import MOTIONS
 from nav_language.interpreter.city import City, Guess, Heard
@@ -26,7 +26,6 @@ from nav_language.route.street import StreetRouteBuilder
 from nav_language.world import Pose, StreetGraph, World
 from nav_language.world.tiles import TileGraph
 
-UNSURE = 'I am not sure that I understood.'
 _LONGEST_QUOTE = 80
 _LONGEST_ROUTE = 20_000
 _DIRECTING = {*MOTIONS, 'cannot', 'avoid', 'fix'}
@@ -141,7 +140,7 @@ class StreetAnswers:
             route, doubts = self._router(wish.text, start)
             negated = 'avoid' in (acts or ()) or any(t.word in NEGATIONS for t in read.tokens)
             if 'caveat' in tags or negated:
-                doubts.append('I could not follow all of that.')
+                doubts.append(NOT_ALL_FOLLOWED)
         else:
             shunning = self._shunning(wish)
             builder = self._builder(shunning, start, home)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
-from nav_language.answer import STOPPED, Answer, Directions, answer_with
+from nav_language.answer import STOPPED, UNSURE, Answer, Directions, answer_with
 from nav_language.indoor.follower import ends_in_a_stop, without_directions
 from nav_language.indoor.grammar import reservation_in
 from nav_language.indoor.labels import DESCRIPTIONS, MOTIONS, SIGNALS
@@ -13,7 +13,8 @@ from nav_language.indoor.steps import Reading
 from nav_language.interpreter.city import PROSE
 from nav_language.interpreter.model import Model, Router
 from nav_language.interpreter.revising import Reviser, Wish, errand_of
-from nav_language.interpreter.street_answers import UNSURE, StreetAnswers
+from nav_language.interpreter.steps import Reading as StreetReading
+from nav_language.interpreter.street_answers import StreetAnswers
 from nav_language.language.names import NameIndex
 from nav_language.language.words import spoken_words
 from nav_language.route import Route
@@ -81,7 +82,7 @@ class StreetFollower:
         city, words = self._answers.city, spoken_words(text)
         if not city or not 0 < len(words) < PROSE or (earlier and earlier.fragment):
             return self._joined(Wish(text), turn)
-        reviser = Reviser(partial(city.split, start=pose))
+        reviser = Reviser(cache(partial(city.split, start=pose)))
         try:
             reading = reviser.read(text)
             if ends_in_a_stop([step.act for step in reading.steps]):
@@ -95,7 +96,7 @@ class StreetFollower:
             return Answer('ask', f'{error} Where should I go?', directions=earlier, amends=True)
         if earlier and turn.said and amends:
             only_forbids = wish.text == turn.said.wish.text
-            answer = replace(self._alone(wish, turn, amends=True), only_forbids=only_forbids)
+            answer = replace(self._amended(wish, turn), only_forbids=only_forbids)
         else:
             answer = self._by_either_reader(wish, reading, turn)
         if answer.route and not always_move and (reservation := reservation_in(text)):
@@ -138,8 +139,9 @@ class StreetFollower:
         said, earlier = turn.said, turn.earlier
         if said and not said.wish.text:  # So far there are only places to keep away from.
             wish, said = Wish(wish.text, said.wish.avoided + wish.avoided), None
-        answer = self._alone(wish, turn)
-        reading = said and self._answers.read(wish.text, turn.pose)
+        answer, reading = self._alone(wish, turn, amends=False)
+        # What is refused outright comes back unread, but may still add to the earlier words.
+        reading = (reading or self._answers.read(wish.text, turn.pose)) if said else None
         if answer.outcome == 'stay':
             if earlier and reading and reading.continues:
                 earlier = replace(earlier, fragment=_THEN)
@@ -153,17 +155,22 @@ class StreetFollower:
         avoided = said.wish.avoided + wish.avoided
         described = said.route and self._answers.city and not said.is_an_errand
         if described and (linked or earlier.fragment == _THEN):
-            return self._alone(Wish(rest, avoided, said.route), turn, amends=True)
+            return self._amended(Wish(rest, avoided, said.route), turn)
         text = f'{said.wish.text.rstrip(".!?… ")}{earlier.fragment or ", "}{wish.text}'
-        return self._alone(replace(said.wish, text=text, avoided=avoided), turn, amends=True)
+        return self._amended(replace(said.wish, text=text, avoided=avoided), turn)
 
-    def _alone(self, wish: Wish, turn: _Turn, *, amends: bool = False) -> Answer:
+    def _amended(self, wish: Wish, turn: _Turn) -> Answer:
+        return self._alone(wish, turn, amends=True)[0]
+
+    def _alone(
+        self, wish: Wish, turn: _Turn, *, amends: bool
+    ) -> tuple[Answer, StreetReading | None]:
         start = turn.earlier.start if turn.earlier and amends else turn.pose
         answer, reading = self._answers.answer(wish, start, turn.home, turn.always_move)
         cut_off = reading is not None and 'unfinished' in reading.tags and not turn.always_move
         errand = self._answers.city and reading and reading.is_an_errand and not wish.after
         directions = Directions(start, _Said(wish, answer.route, bool(errand)), ' ' * cut_off)
-        return replace(answer, directions=directions, amends=amends)
+        return replace(answer, directions=directions, amends=amends), reading
 
 
 def _both(route: Route, reading: Reading) -> bool:

@@ -209,10 +209,14 @@ class GridPlanner:
         return start + np.arange(count + 1)[:, None] / count * (end - start)
 
 
-def check_limits(grid: OccupancyGrid, radius: float) -> None:
-    """Raises `NavLanguageError` for a radius out of range, or too much floor to prepare."""
+def check_radius(radius: float) -> None:
     if not 0 < radius <= 5:
         raise NavLanguageError('the radius must be over 0 and at most 5 metres')
+
+
+def check_limits(grid: OccupancyGrid, radius: float) -> None:
+    """Raises `NavLanguageError` for a radius out of range, or too much floor to prepare."""
+    check_radius(radius)
     limit = MAX_FLOOR * min(_stride_on(grid, radius) * grid.resolution / _SPACING, 1) ** 2
     if np.count_nonzero(grid.free()) * grid.resolution**2 > limit:
         raise NavLanguageError(

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from nav_language.answer import TOO_LONG, Answer, Directions, answer_with
+from nav_language.answer import TOO_LONG, UNSURE, Answer, Directions, answer_with
 from nav_language.errors import NavLanguageError
 from nav_language.language.names import NameIndex
 from nav_language.route import Route, wording
@@ -74,7 +74,7 @@ class SketchFollower:
             answer = Answer('ask', f'{error} Where should I go?')
         else:
             sure = always_move or route.confidence >= self._min_confidence
-            answer = answer_with(route, [] if sure else ['I am not sure that I understood.'])
+            answer = answer_with(route, [] if sure else [UNSURE])
         return replace(answer, directions=Directions(pose, text), amends=earlier is not None)
 
     def rejoin(self, route: Route, pose: Pose, directions: Directions) -> Route:

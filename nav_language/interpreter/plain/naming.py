@@ -45,7 +45,7 @@ class Namer:
         self._names = names
         self._english = english
 
-    def split(self, tokens: Sequence[Token]) -> Iterator[Token | Name]:
+    def split(self, tokens: Sequence[Token]) -> list[Token | Name]:
         """Cues and quantities as they are, and all between them as names."""
         parts: list[Token | Name] = []
         for part in self._split(tokens):
@@ -53,7 +53,7 @@ class Namer:
                 parts[-1] = both
             else:
                 parts.append(part)
-        return iter(parts)
+        return parts
 
     def _on(self, street: Token | Name, kind: Token | Name) -> Name | None:
         """One name for "the High Street library", if there is such a thing on that street."""
